@@ -1,0 +1,1 @@
+"""The packaged Hydra configuration: one folder per group."""

@@ -1,0 +1,3 @@
+from idsbench.cli.main import main
+
+main()

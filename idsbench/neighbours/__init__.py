@@ -1,0 +1,1 @@
+"""Exact nearest neighbours in which every row tied at the k-th distance counts."""

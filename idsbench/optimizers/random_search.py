@@ -1,0 +1,9 @@
+"""Uniform random search: the control that every optimiser has to beat."""
+
+from idsbench.optimizers.base import Optimizer, Search, Steps
+
+
+class RandomSearch(Optimizer):
+    def steps(self, search: Search) -> Steps:
+        while True:
+            yield search.uniform()

@@ -1,0 +1,22 @@
+"""Optuna's tree-structured Parzen estimator, the control for tuners."""
+
+import numpy as np
+import optuna
+
+from idsbench.optimizers.base import Optimizer, Search, Steps
+
+
+class TPE(Optimizer):
+    def steps(self, search: Search) -> Steps:
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        box = {
+            str(axis): optuna.distributions.FloatDistribution(low, high)
+            for axis, (low, high) in enumerate(zip(search.lower, search.upper, strict=True))
+        }
+        sampler = optuna.samplers.TPESampler(seed=int(search.rng.integers(2**31)))
+        study = optuna.create_study(sampler=sampler)
+        while True:
+            trials = [study.ask(dict(box)) for _ in range(search.size)]
+            costs = yield np.array([[trial.params[axis] for axis in box] for trial in trials])
+            for trial, cost in zip(trials, costs, strict=True):
+                study.tell(trial, cost)

@@ -1,0 +1,59 @@
+"""Labelled rows of model inputs, and seeded samples of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Rows:
+    x: np.ndarray  # float32, a row per flow
+    y: np.ndarray  # class numbers; 0 is benign
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: np.ndarray) -> Rows:
+        return Rows(self.x[rows], self.y[rows])
+
+    def inputs(self, keep: np.ndarray) -> Rows:
+        """Only the input columns that the mask `keep` marks."""
+        return self if keep.all() else Rows(self.x.compress(keep, axis=1), self.y)
+
+    def sample(self, cap: int | None, seed: int) -> Rows:
+        return self if cap is None or cap >= len(self) else self.take(stratified_cap(self.y, cap, seed))
+
+    def split(self, share: float, seed: int) -> tuple[Rows, Rows]:
+        """The rows to fit on, and a stratified `share` to validate on."""
+        held = stratified_share(self.y, share, np.random.default_rng(seed))
+        return self.take(~held), self.take(held)
+
+
+def draw_per_class(labels: np.ndarray, quotas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A mask of `quotas[c]` random rows of each class c."""
+    drawn = np.zeros(len(labels), dtype=bool)
+    for label, quota in enumerate(quotas):
+        drawn[rng.choice(np.flatnonzero(labels == label), quota, replace=False)] = True
+    return drawn
+
+
+def stratified_share(labels: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
+    """A mask of `share` of each class. A class of two rows or more lands on both sides."""
+    counts = np.bincount(labels)
+    quotas = np.minimum(np.maximum(np.round(counts * share), 1), np.maximum(counts - 1, 0))
+    return draw_per_class(labels, quotas.astype(int), rng)
+
+
+def stratified_cap(labels: np.ndarray, cap: int, seed: int) -> np.ndarray:
+    """Sorted positions of at most `cap` rows, in the classes' proportions but keeping rare classes."""
+    counts = np.bincount(labels)
+    if cap >= len(labels):
+        return np.arange(len(labels))
+    floor = np.minimum(counts, min(50, max(1, cap // (2 * np.count_nonzero(counts)))))
+    rest = counts - floor
+    # Rounding the running total hands out exactly the rows that are left.
+    running = np.round(np.cumsum(rest) * max(0, cap - floor.sum()) / max(1, rest.sum())).astype(int)
+    quotas = floor + np.diff(running, prepend=0)
+    return np.flatnonzero(draw_per_class(labels, quotas, np.random.default_rng(seed)))

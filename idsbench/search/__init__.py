@@ -1,0 +1,1 @@
+"""Feature selection and tuning, on one evaluation loop."""
