@@ -14,7 +14,6 @@ from functools import cache
 from typing import TypeVar
 
 import joblib
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
@@ -23,6 +22,7 @@ Result = TypeVar("Result")
 _limit: int | None = None
 _pinning = threading.Lock()
 _pins: list = []
+_thread = threading.local()
 
 
 @cache
@@ -34,6 +34,11 @@ def _available() -> int:
 
 def threads() -> int:
     return _limit or _available()
+
+
+def library_threads() -> int:
+    """For a library with a pool of its own: one thread where the work is already spread over ours."""
+    return 1 if getattr(_thread, "sharing", False) else threads()
 
 
 @contextmanager
@@ -55,16 +60,22 @@ def _controller(_modules_loaded: int) -> ThreadpoolController:
 
 @contextmanager
 def serial_libraries() -> Iterator[None]:
-    """Hold BLAS at one thread until the last such block ends, and OpenMP at one in this thread."""
+    """Hold BLAS at one thread until the last such block ends, and OpenMP and PyTorch at one in this thread."""
+    torch = sys.modules.get("torch")
+    before = torch.get_num_threads() if torch else 1
     controller = _controller(len(sys.modules))
     with _pinning:
         _pins.append(controller.limit(limits=1, user_api="blas"))
     try:
+        if torch and before > 1:
+            torch.set_num_threads(1)
         with controller.limit(limits=1, user_api="openmp"):
             yield
     finally:
         with _pinning:
             _pins.pop().restore_original_limits()
+        if torch and before > 1:
+            torch.set_num_threads(before)
 
 
 @cache
@@ -76,22 +87,27 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
     """Apply `work` to each item, in the caller's thread and in any idle ones. Put long items first."""
     pending = list(enumerate(items))[::-1]
     results: dict[int, Result] = {}
+    shared = len(pending) > 1 or library_threads() == 1
 
-    def drain() -> None:
-        while True:
-            try:
-                position, item = pending.pop()
-            except IndexError:
-                return
-            try:
+    def drain(own: list[tuple[int, Item]]) -> None:
+        outer, _thread.sharing = getattr(_thread, "sharing", False), shared
+        try:
+            while True:
+                try:
+                    position, item = (own or pending).pop()
+                except IndexError:
+                    return
                 results[position] = work(item)
-            except BaseException:
-                pending.clear()
-                raise
+        except BaseException:
+            pending.clear()
+            raise
+        finally:
+            _thread.sharing = outer
 
+    first = [pending.pop()] if pending else []
     spare = threads() - 1
-    helpers = [_pool(spare, os.getpid()).submit(drain) for _ in range(min(spare, len(pending) - 1))]
-    drain()
+    helpers = [_pool(spare, os.getpid()).submit(drain, []) for _ in range(min(spare, len(pending)))]
+    drain(first)
     for helper in helpers:
         if not helper.cancel():
             helper.result()
@@ -100,8 +116,3 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
 
 def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
-
-
-def map_rows(work: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, size: int = 2048) -> np.ndarray:
-    """Apply a row-wise function to blocks of rows in parallel."""
-    return np.concatenate(parallel_map(lambda block: work(rows[block]), blocks(len(rows), size)))

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from idsbench.neighbours.lanes import LANES, lowest_bit, within
-from idsbench.neighbours.tree import Tree, build_tree, collapse
+from idsbench.neighbours.tree import Tree, build_tree
 from idsbench.parallel import blocks, parallel_map
 
 
@@ -103,11 +103,11 @@ def search(
     rows, radii = np.full((len(queries), k), -1), np.full((len(queries), k), np.inf, np.float32)
     parallel_map(
         lambda part: _search(tree, queries[part], own[part], votes[part], rows[part], radii[part]),
-        blocks(len(queries), 8192),
+        blocks(len(queries), 4096),
     )
     return votes, rows, radii
 
 
-def voting_tree(x: np.ndarray, y: np.ndarray, columns: np.ndarray | None = None) -> Tree:
-    """Index labelled rows on some of their columns, with equal rows collapsed into counts."""
-    return build_tree(*collapse(x, y, np.arange(x.shape[1]) if columns is None else columns))
+def nearest_rows(x: np.ndarray, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each query's k nearest rows of `x` and their squared distances. Of equal rows the first stands for all."""
+    return search(build_tree(x), queries, k)[1:]

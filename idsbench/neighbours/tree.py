@@ -26,11 +26,11 @@ class Tree(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def collapse(x: np.ndarray, y: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The distinct (values in `columns`, label) rows, with their labels and how often each occurs."""
+def collapse(x: np.ndarray, y: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct (values in `columns`, label) rows, their labels, how often and where first each occurs."""
     count, width = len(x), len(columns)
     distinct = np.empty((count, width), np.float32)
-    labels, weights = np.empty(count, np.int64), np.empty(count, np.int64)
+    labels, weights, firsts = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count, np.int64)
     bits = distinct.view(np.uint32)
     slots = 2
     while slots < 2 * count:
@@ -52,10 +52,10 @@ def collapse(x: np.ndarray, y: np.ndarray, columns: np.ndarray) -> tuple[np.ndar
                 break
             slot = (slot + 1) & (slots - 1)
         if table[slot] < 0:
-            table[slot], labels[found], weights[found] = found, y[row], 0
+            table[slot], labels[found], weights[found], firsts[found] = found, y[row], 0, row
             found += 1
         weights[table[slot]] += 1
-    return distinct[:found], labels[:found], weights[:found]
+    return distinct[:found], labels[:found], weights[:found], firsts[:found]
 
 
 @njit(cache=True, nogil=True)
@@ -115,7 +115,7 @@ def _leaves(x: np.ndarray, order: np.ndarray, class_ends: np.ndarray) -> tuple[n
 
 
 @njit(cache=True, nogil=True)
-def _fill(x: np.ndarray, weights: np.ndarray, order: np.ndarray, starts: np.ndarray, tree: Tree) -> None:
+def _fill(x: np.ndarray, weights: np.ndarray, firsts: np.ndarray, order: np.ndarray, starts: np.ndarray, tree: Tree) -> None:
     width = x.shape[1]
     low, high = np.empty(width, np.float32), np.empty(width, np.float32)
     for group in range(len(tree.labels)):
@@ -125,7 +125,7 @@ def _fill(x: np.ndarray, weights: np.ndarray, order: np.ndarray, starts: np.ndar
                 low[j], high[j] = np.inf, -np.inf
             for place in range(starts[leaf + 1] - starts[leaf]):
                 row = order[starts[leaf] + place]
-                tree.rows[leaf, place], tree.weights[leaf, place] = row, weights[row]
+                tree.rows[leaf, place], tree.weights[leaf, place] = firsts[row], weights[row]
                 for j in range(width):
                     value = tree.points[leaf, j, place] = x[row, j]
                     low[j], high[j] = min(low[j], value), max(high[j], value)
@@ -137,10 +137,15 @@ def _fill(x: np.ndarray, weights: np.ndarray, order: np.ndarray, starts: np.ndar
                     tree.group_high[block, j, lane] = high[j]
 
 
-def build_tree(x: np.ndarray, labels: np.ndarray | None = None, weights: np.ndarray | None = None) -> Tree:
-    """Index the rows of a finite float32 matrix."""
-    x = np.ascontiguousarray(x, dtype=np.float32)
-    labels = np.zeros(len(x), np.int64) if labels is None else labels
+def build_tree(x: np.ndarray, y: np.ndarray | None = None, columns: np.ndarray | None = None) -> Tree:
+    """Index finite rows, labelled or not, on some of their columns. Equal rows collapse into counts."""
+    if not len(x) or (y is not None and y.shape != (len(x),)):
+        raise ValueError("A tree needs rows, and one label for each.")
+    x, labels, weights, firsts = collapse(
+        np.ascontiguousarray(x, dtype=np.float32),
+        np.zeros(len(x), np.int64) if y is None else y.astype(np.int64, copy=False),
+        np.arange(x.shape[1]) if columns is None else columns,
+    )
     order = np.argsort(labels.astype(np.int16), kind="stable").astype(np.uint32)
     starts, first_leaf = _leaves(x, order, np.cumsum(np.bincount(labels)))
     leaves, groups = len(starts) - 1, len(first_leaf) - 1
@@ -152,5 +157,5 @@ def build_tree(x: np.ndarray, labels: np.ndarray | None = None, weights: np.ndar
     top = -(-groups // LANES)
     group_labels = labels[order[starts[first_leaf[:-1]]]].astype(np.int64)
     tree = Tree(boxes(leaves), rows, counts, boxes(groups), boxes(groups), first_leaf, group_labels, boxes(top), boxes(top))
-    _fill(x, np.ones(len(x), np.int64) if weights is None else weights, order, starts, tree)
+    _fill(x, weights, firsts, order, starts, tree)
     return tree

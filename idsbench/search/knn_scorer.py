@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from idsbench.neighbours.query import search, voting_tree
-from idsbench.neighbours.tree import collapse
+from idsbench.neighbours.query import search
+from idsbench.neighbours.tree import build_tree, collapse
 from idsbench.parallel import parallel_map
 from idsbench.rows import Rows
 
@@ -19,8 +19,8 @@ def knn_errors(fit: Rows, score: Rows, masks: Sequence[np.ndarray], k: int = 5) 
 
     def error(mask: np.ndarray) -> float:
         columns = np.flatnonzero(mask)
-        queries, labels, weights = collapse(score.x, score.y, columns)
-        votes, _, _ = search(voting_tree(fit.x, fit.y, columns), queries, k, classes, expected=labels)
+        queries, labels, weights, _ = collapse(score.x, score.y, columns)
+        votes, _, _ = search(build_tree(fit.x, fit.y, columns), queries, k, classes, expected=labels)
         return float(weights[votes.argmax(axis=1) != labels].sum() / len(score))
 
     return parallel_map(error, masks)

@@ -1,0 +1,1 @@
+"""Argument dispatch and console output; no science."""

@@ -1,0 +1,1 @@
+"""Read files, name datasets, map labels, split and audit."""

@@ -1,0 +1,89 @@
+"""The defects of a dataset that inflate or distort results."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+import xxhash
+
+from idsbench.data.cells import Column, filled
+from idsbench.data.dataset import Dataset
+from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.identifiers import gives_label_away
+from idsbench.data.split import Protocol, split_rows
+from idsbench.errors import UserError
+from idsbench.parallel import parallel_map
+
+SAMPLE_ROWS = 200_000
+
+
+def _values(column: Column) -> np.ndarray:
+    return column.codes if isinstance(column, pd.Categorical) else column
+
+
+def single_column_accuracy(column: Column, y: np.ndarray) -> float:
+    """The accuracy of a lookup table on this column: fitted on even rows, scored on odd ones."""
+    bins = _values(column)
+    if isinstance(column, np.ndarray):
+        edges = np.unique(np.sort(bins[::2])[:: max(1, len(bins) // 512)])
+        bins = np.searchsorted(edges, bins, "left") + np.searchsorted(edges, bins, "right")
+    counts = np.zeros((int(bins.max()) + 1, y.max() + 1))
+    np.add.at(counts, (bins[::2], y[::2]), 1)
+    # Where a bin is empty or tied, the commonest class wins.
+    guess = (counts + counts.sum(axis=0) / (len(y) + 1)).argmax(axis=1)
+    return float((guess[bins[1::2]] == y[1::2]).mean())
+
+
+def _counts(dataset: Dataset, rows: np.ndarray) -> dict[str, int]:
+    return dict(zip(dataset.classes, np.bincount(dataset.y[rows], minlength=len(dataset.classes)).tolist(), strict=True))
+
+
+def _overlap(dataset: Dataset, protocol: Protocol, seed: int) -> dict | None:
+    try:
+        fold = split_rows(dataset, protocol, seed).folds[0]
+    except UserError:  # A dataset too small to split still deserves its audit.
+        return None
+    return {"protocol": protocol.name, "test_rows": len(fold.test), "also_in_training": fold.test_rows_in_training}
+
+
+def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
+    y, columns = dataset.y, dataset.columns
+    labelled = np.flatnonzero(y >= 0)
+    training, test = labelled[labelled < dataset.training_rows], labelled[labelled >= dataset.training_rows]
+    ids = row_ids(columns.values())
+    distinct = without_duplicates(training, ids, y)
+    contested = distinct[pd.Index(ids[distinct]).duplicated()]
+    constant = [name for name, column in columns.items() if len(pd.unique(_values(column))) == 1]
+    alike = defaultdict(list)
+    for name, column in columns.items():
+        if name not in constant:
+            words = tuple(column.categories) if isinstance(column, pd.Categorical) else ()
+            alike[xxhash.xxh3_128_digest(_values(column).astype(float) + 0.0), words].append(name)
+    sample = np.random.default_rng(seed).permutation(training)[:SAMPLE_ROWS]
+    accuracies = parallel_map(lambda column: single_column_accuracy(column[sample], y[sample]), columns.values())
+    infinite = {name: int(np.isinf(_values(column)).sum()) for name, column in columns.items()}
+    gaps = {name: int((~filled(column)).sum()) for name, column in columns.items()}
+    disguised = [name for name, column in columns.items() if gives_label_away(column, training, y[training] > 0)]
+    random_split = _overlap(dataset, Protocol(name="paper", test_size=protocol.test_size), seed)
+    return {
+        "name": dataset.description.name,
+        "synthetic": dataset.synthetic,
+        "notes": dataset.notes,
+        "files": dataset.files,
+        "rows": len(dataset),
+        "features": len(columns),
+        "groups": None if dataset.groups is None else len(np.unique(dataset.groups)),
+        "classes": {"training": _counts(dataset, training), "test": _counts(dataset, test)},
+        "duplicates": len(training) - len(distinct),
+        "equal_rows_with_different_labels": int(also_in(training, contested, ids).sum()),
+        "overlap": [found for found in (_overlap(dataset, protocol, seed), None if len(test) else random_split) if found],
+        "only_in_test": sorted(set(dataset.kinds[test].unique()) - set(dataset.kinds[training].unique())),
+        "left_out": dataset.left_out | dict.fromkeys(disguised, "gives the label away"),
+        "constant_columns": constant,
+        "identical_columns": [names for names in alike.values() if len(names) > 1],
+        "infinities": {name: count for name, count in infinite.items() if count},
+        "gaps": {name: count for name, count in gaps.items() if count},
+        "words_among_numbers": dataset.bad_cells,
+        "majority_accuracy": float(np.bincount(y[training]).max() / len(training)),
+        "single_column_accuracy": dict(sorted(zip(columns, accuracies, strict=True), key=lambda pair: -pair[1])[:5]),
+    }

@@ -1,0 +1,126 @@
+"""Read CSV, TSV and ARFF text a block of lines at a time, from a file or as it arrives on a pipe."""
+
+import codecs
+import itertools
+import os
+import re
+import select
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import charset_normalizer
+import pyarrow as pa
+from pyarrow import csv
+
+from idsbench.data.cells import GAPS
+from idsbench.data.layout import Layout, find_layout
+from idsbench.data.limits import check_limit
+from idsbench.errors import UserError
+
+BLOCK_BYTES = 2**24
+
+
+def stored_chunks(stream: Any) -> Iterator[bytes]:
+    return iter(lambda: stream.read(BLOCK_BYTES), b"")
+
+
+def arriving_chunks(descriptor: int) -> Iterator[bytes]:
+    """Whatever has arrived, as soon as the writer pauses."""
+    while chunk := bytearray(os.read(descriptor, BLOCK_BYTES)):
+        while len(chunk) < BLOCK_BYTES and select.select([descriptor], [], [], 0.002)[0]:
+            if not (more := os.read(descriptor, BLOCK_BYTES - len(chunk))):
+                break
+            chunk += more
+        yield bytes(chunk)
+
+
+def _utf8(name: str, text: bytes) -> bytes:
+    if text.isascii():
+        return text
+    decoded = charset_normalizer.from_bytes(text, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
+    if decoded is None:
+        raise UserError(f"{name} is not a table: it is not text in UTF-8, UTF-16 or Windows-1252.")
+    return str(decoded).replace("\ufeff", "").encode()
+
+
+def _whole_lines(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """UTF-8 text, cut only at line ends that lie outside quotes."""
+    first = next(chunks, b"")
+    chunks = itertools.chain([first], chunks)
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16"))
+    rest, total = b"", 0
+    for chunk in chunks:
+        total += len(chunk)
+        check_limit(name, "bytes when unpacked", total)
+        text = rest + chunk
+        end = text.rfind(b"\n") + 1 or text.rfind(b"\r") + 1
+        if b'"' in text and text.count(b'"', 0, end) % 2:
+            # Either the cut is inside a quoted cell, or a stray quote in a cell means nothing.
+            cells = re.finditer(rb'(?<![^,;|\t\r\n])"[^"]*(?:""[^"]*)*("?)', text[:end])
+            if opened := next((cell for cell in cells if not cell[1]), None):
+                end = 0 if opened.start() == 0 else text.rfind(b"\n", 0, opened.start()) + 1
+        rest = text[end:]
+        check_limit(name, "bytes in one line", len(rest))
+        if end:
+            yield _utf8(name, text[:end])
+    if rest:
+        yield _utf8(name, rest + b"\n")
+
+
+def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool]) -> pa.Table:
+    ragged = []
+
+    def misfit(row: csv.InvalidRow) -> str:
+        if row.text.strip(layout.separator + " \t\x1a") and not row.text.startswith(("%", "#")):
+            ragged.append(row)
+            return "error"
+        return "skip"
+
+    if layout.header and layout.header in text:
+        text = re.sub(rb"(?m)^" + re.escape(layout.header) + rb"\r?$", b"", text)
+    try:
+        return csv.read_csv(
+            pa.BufferReader(text + b"\n" if len(text) < 2 else text),
+            csv.ReadOptions(column_names=layout.names, block_size=max(2**21, 2**13 * len(layout.names))),
+            csv.ParseOptions(
+                layout.separator,
+                layout.quote,
+                newlines_in_values=layout.quote.encode() in text,
+                invalid_row_handler=misfit,
+            ),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(filter(is_text, layout.names), pa.string()),
+                null_values=GAPS,
+                true_values=[],
+                false_values=[],
+                decimal_point=layout.decimal or ".",
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        cause = str(error)
+        for row in ragged[:1]:
+            cause = f"a line has {row.actual_columns} cells, not {row.expected_columns}: {row.text[:60]!r}"
+        raise UserError(f"{name} is truncated or not one table: {cause}") from error
+
+
+def text_tables(
+    name: str, chunks: Iterable[bytes], unnamed: Sequence[str], decimal: str | None, is_text: Callable[[str], bool]
+) -> Iterator[tuple[pa.Table, str | None]]:
+    """Blocks of rows, each with the file's decimal mark where that is known."""
+    layout, opening = None, b""
+    for text in _whole_lines(name, iter(chunks)):
+        if layout is None:
+            opening += text
+            layout = find_layout(name, opening, unnamed, decimal)
+            if layout is None and len(opening) > BLOCK_BYTES:
+                break
+            if layout is None:
+                continue
+            text, opening = opening[layout.start :], b""
+        yield _parse(name, text, layout, is_text), layout.decimal
+    if layout is None:
+        raise UserError(
+            f"{name} is empty or not a table: it needs a header and rows, "
+            "with cells separated by commas, semicolons, tabs or bars."
+        )

@@ -1,0 +1,96 @@
+"""From the labels in a file to classes."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+import numpy as np
+import pandas as pd
+
+from idsbench.data.description import Description
+from idsbench.data.identifiers import LABEL_NAMES
+from idsbench.data.names import column_key, label_key
+from idsbench.errors import UserError, listed
+
+BENIGN_NAMES = {"benign", "normal", "legitimate", "benign traffic", "normal traffic"}
+BINARY_CODES = [("0", "1"), ("false", "true"), ("no", "yes")]
+ATTACK = "attack"
+
+
+def may_be_label(description: Description, name: str) -> bool:
+    return column_key(name) in (set(map(column_key, description.label)) or LABEL_NAMES)
+
+
+def label_column(description: Description, names: list[str], where: str) -> str:
+    found = [name for name in names if may_be_label(description, name)]
+    if len(found) > 1:
+        raise UserError(f"{where} has several columns that could be the label: {listed(found)}. Set dataset.label.")
+    if not found:
+        wanted = f"named {listed(description.label)}" if description.label else "with a usual name"
+        raise UserError(f"{where} has no label column {wanted}. Set dataset.label; it ends with {listed(names[-8:])}.")
+    return found[0]
+
+
+def _among(label: str, patterns: Iterable[str]) -> bool:
+    key = label_key(label)
+    return any(key == pattern or ("*" in pattern and fnmatchcase(key, pattern)) for pattern in map(label_key, patterns))
+
+
+def one_spelling(labels: pd.Categorical, deciding: int) -> pd.Categorical:
+    """Labels that differ only in spelling take the one commonest in the first `deciding` rows."""
+    counts = np.bincount(labels.codes[:deciding], minlength=len(labels.categories))
+    spelling: dict[str, str] = {}
+    for position in np.argsort(-counts, kind="stable"):
+        written = labels.categories[position]
+        key = label_key(written)
+        spelling.setdefault(key, key if key.lstrip("-").isdigit() else written.replace("\ufffd", "-").replace("–", "-"))
+    codes, names = pd.factorize(labels.categories.map(lambda written: spelling[label_key(written)]))
+    return pd.Categorical.from_codes(codes[labels.codes], pd.Index(names, dtype=object))
+
+
+def benign_labels(description: Description, labels: list[str]) -> list[str]:
+    """The labels of benign traffic: the description's, or the one usual name among the training `labels`."""
+    if description.benign:
+        if not any(_among(label, description.benign) for label in labels):
+            raise UserError(
+                f"No row has the benign label {listed(description.benign)}; the labels are {listed(labels)}. "
+                "Training needs benign rows: add some, or set dataset.benign."
+            )
+        return description.benign
+    keys = {label_key(label): label for label in labels if label}
+    found = [label for key, label in keys.items() if key in BENIGN_NAMES]
+    found += [keys[no] for no, yes in BINARY_CODES if no in keys and set(keys) <= {no, yes}]
+    if len(found) != 1:
+        raise UserError(f"It is not clear which label is benign among {listed(labels)}. Set dataset.benign.")
+    return found
+
+
+def family_of(description: Description, label: str) -> str | None:
+    """A label's class in the multiclass task, or None if it is ignored. `description.benign` is settled."""
+    if _among(label, description.ignore):
+        return None
+    if _among(label, description.benign):
+        return description.benign[0]
+    if not label:
+        raise UserError("Some rows have no label. Fill it in, or leave them out with dataset.ignore=\"['']\".")
+    for family, members in description.families.items():
+        if _among(label, [family, *members]):
+            return family
+    if _among(label, description.unnamed_attacks):
+        if description.task == "multiclass":
+            raise UserError(f"The label {label!r} does not say which attack it is. Use dataset.task=binary.")
+        return ATTACK
+    if description.families:
+        raise UserError(
+            f"{description.name} has no label {label!r}. Add it to dataset.families or dataset.benign, "
+            "leave its rows out with dataset.ignore, or use dataset=file."
+        )
+    if label_key(label) in BENIGN_NAMES:
+        raise UserError(
+            f"The label {label!r} would count as an attack, as the benign label is {listed(description.benign)}. "
+            "List both in dataset.benign."
+        )
+    return label
+
+
+def class_of(description: Description, family: str) -> str:
+    return family if description.task == "multiclass" or family == description.benign[0] else ATTACK

@@ -1,0 +1,79 @@
+"""Which files hold a dataset's training rows and its test rows."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from idsbench.data.delimited import stored_chunks
+from idsbench.data.description import Description
+from idsbench.data.fetch import default_folder, fetch, is_present
+from idsbench.data.sources import Source, checksums, find_sources
+from idsbench.errors import UserError, listed
+
+
+@dataclass(frozen=True)
+class Files:
+    training: list[Source]
+    test: list[Source]
+    sha256: dict[Path, str]
+    notes: list[str]
+
+    def identity(self) -> list[list[tuple[str, str]]]:
+        """The same wherever the files lie."""
+        return [[(self.sha256[source.path], source.member) for source in role] for role in (self.training, self.test)]
+
+
+def _matching(sources: list[Source], patterns: list[str]) -> list[Source]:
+    """The files of the first pattern that matches any, so that a release in two formats is read once."""
+    for pattern in patterns:
+        found = [s for s in sources if fnmatchcase("/" + s.name.lower().removesuffix(".gz"), f"*/{pattern.lower()}")]
+        if found:
+            return found
+    return []
+
+
+def _lines(source: Source) -> int:
+    with source.open() as stream:
+        return sum(chunk.count(b"\n") for chunk in stored_chunks(stream))
+
+
+def _location(description: Description) -> str | Path:
+    if description.path:
+        return description.path
+    if description.name == "file":
+        raise UserError("dataset=file needs dataset.path: a file, folder, glob or archive.")
+    folder = default_folder(description.name)
+    if not is_present(description):
+        fetch(description, folder)
+    return folder
+
+
+def locate(description: Description, with_test: bool) -> Files:
+    """Test files are left unread unless `with_test`."""
+    if description.simulated_flows:
+        if description.path or description.test_path:
+            raise UserError("dataset=demo is simulated and reads no file. For your own data, add dataset=file.")
+        return Files([], [], {}, [])
+    location, notes = _location(description), []
+    training = sources = find_sources(location)
+    test = []
+    if len(sources) > 1:
+        training = _matching(sources, description.files or ["*"])
+        test = _matching(sources, description.test_files)
+    if not training:
+        raise UserError(f"{location} holds none of {description.name}'s files: {listed(description.files)}.")
+    if description.test_path:
+        test = find_sources(description.test_path)
+        others = [s for s in training if not any(s.member == t.member and s.path.samefile(t.path) for t in test)]
+        if not others:
+            raise UserError("dataset.test_path names the training data. Give other rows, or leave it out.")
+        training = others
+    if description.larger_file_trains and len(training) == len(test) == 1 and _lines(test[0]) > _lines(training[0]):
+        training, test = test, training
+        notes.append("The two files' names are swapped: the larger file is the training set, and is used as such.")
+    if with_test and description.test_files and not test:
+        notes.append(f"Only one of the publisher's two files is here ({Path(training[0].name).name}), so it is split.")
+    if test and not with_test:
+        notes.append("The test file is not used under this protocol.")
+        test = []
+    return Files(training, test, checksums(training + test), notes)

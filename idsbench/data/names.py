@@ -1,0 +1,29 @@
+"""When two spellings name the same column or label."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+
+@lru_cache(maxsize=2**15)
+def column_key(name: str) -> str:
+    return re.sub(r"[\s_]+", " ", name).strip().casefold()
+
+
+def label_key(label: str) -> str:
+    """CICIDS2017 writes a dash as 0x96 or U+FFFD, KDD'99 ends labels with a dot, and 1.0 is 1."""
+    label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", label.strip()).removesuffix(".").replace("ï¿½", "-")
+    return re.sub(r"(?<=\S)[\s_\-–—\x96\ufffd]+(?=\S)", " ", label).casefold()
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Trimmed column names. Blank and repeated ones are named as pandas names them."""
+    taken: dict[str, str] = {}
+    for position, written in enumerate(names):
+        stem = name = written.strip() or f"Unnamed: {position}"
+        repeat = 0
+        while column_key(name) in taken:
+            repeat += 1
+            name = f"{stem}.{repeat}"
+        taken[column_key(name)] = name
+    return list(taken.values())

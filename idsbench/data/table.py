@@ -1,0 +1,78 @@
+"""Join the blocks of several files into one table in memory."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from idsbench import progress
+from idsbench.data.blocks import Block, Reading, file_blocks
+from idsbench.data.cells import Column, as_numbers, filled, joined_text
+from idsbench.data.limits import check_limit
+from idsbench.data.sources import Source
+from idsbench.errors import UserError, listed
+from idsbench.parallel import parallel_map
+
+# A column is numeric if this share of its filled cells are numbers, or all but one.
+NUMERIC_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Column]
+    file_rows: list[int]
+    unread: list[str]  # Columns that were not needed.
+    bad_cells: dict[str, int]  # Words among numbers, which became gaps.
+
+
+def _join(parts: list[Column], deciding: int) -> tuple[Column, int]:
+    """Only the first `deciding` parts, those of the training files, say whether the column is numeric."""
+    numbers, bad = zip(*map(as_numbers, parts), strict=True)
+    if words := sum(bad[:deciding]):
+        cells = sum(int(filled(part).sum()) for part in parts[:deciding])
+        if words == cells or words > max(1, (1 - NUMERIC_SHARE) * cells):
+            return joined_text(parts), 0
+    return np.concatenate(numbers), sum(bad)
+
+
+def _check_columns(first: Block, other: Block) -> None:
+    for has, lacks in ((first, other), (other, first)):
+        if missing := [has.names[key] for key in has.columns if key not in lacks.columns]:
+            raise UserError(
+                f"{lacks.source} lacks columns that {has.source} has: {listed(missing)}. "
+                "Leave them out with dataset.drop, or choose files of one kind."
+            )
+
+
+def read_table(training: list[Source], test: list[Source], reading: Reading) -> Table:
+    """The rows of all files in order. Columns are matched by name, and ordered as in the first file."""
+    counts: list[int] = []
+
+    def read(source: Source) -> list[Block]:
+        blocks = []
+        for block in file_blocks(source, reading):
+            counts.append(block.rows)
+            check_limit(source.name, "rows", sum(counts))
+            blocks.append(block)
+        if not any(block.rows for block in blocks):
+            raise UserError(f"{source.name} has no rows.")
+        advance(1)
+        return blocks
+
+    with progress.task("Reading files", len(training + test)) as advance:
+        files = parallel_map(read, training + test)
+    first, deciding = files[0][0], sum(map(len, files[: len(training)]))
+    for blocks in files:
+        _check_columns(first, blocks[0])
+
+    def join(key: str) -> tuple[Column, int]:
+        parts = [block.columns.pop(key) for blocks in files for block in blocks]
+        return (joined_text(parts), 0) if reading.is_text(first.names[key]) else _join(parts, deciding)
+
+    keys = list(first.columns)
+    joined = dict(zip((first.names[key] for key in keys), parallel_map(join, keys), strict=True))
+    return Table(
+        {name: column for name, (column, _) in joined.items()},
+        [sum(block.rows for block in blocks) for blocks in files],
+        [name for name in first.names.values() if name not in joined],
+        {name: bad for name, (_, bad) in joined.items() if bad},
+    )

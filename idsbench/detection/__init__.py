@@ -1,0 +1,1 @@
+"""The detector: a fitted pipeline that scores traffic and raises alarms."""

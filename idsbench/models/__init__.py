@@ -1,0 +1,1 @@
+"""Classifiers behind scikit-learn's fit and predict_proba."""

@@ -1,0 +1,51 @@
+"""The extreme learning machine: a fixed random hidden layer, and output weights by ridge regression."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+import torch
+from pydantic import Field
+from torch import Tensor
+
+from idsbench.bounds import Device, Positive
+from idsbench.devices import resolve_device
+from idsbench.models.base import ScoringClassifier
+from idsbench.parallel import blocks, parallel_map
+from idsbench.rows import Rows
+
+
+@dataclass(kw_only=True)
+class ELM(ScoringClassifier):
+    units: Annotated[int, Field(ge=1, le=8192)] = 512
+    ridge: Positive = 1e-3
+    device: Device = "auto"
+
+    @cached_property
+    def layer(self) -> Tensor:
+        return torch.tensor(self.hidden_, device=resolve_device(self.device))
+
+    def activations(self, x: np.ndarray) -> Tensor:
+        return torch.addmm(self.layer[-1], torch.tensor(x, device=self.layer.device), self.layer[:-1]).sigmoid_().double()
+
+    def learn_scores(self, train: Rows) -> None:
+        """Solve (HᵀH + λI)β = HᵀY, summing over blocks of rows."""
+        shape = (self.n_features_in_ + 1, self.units)
+        self.hidden_ = np.random.default_rng(self.seed).uniform(-1, 1, shape).astype(np.float32)
+        identity = torch.eye(self.class_count, dtype=torch.float64, device=self.layer.device)
+
+        def moments(part: slice) -> Tensor:
+            total = identity.new_zeros(self.units, self.units + self.class_count)
+            for block in blocks(part.stop - part.start, 2048):
+                hidden = self.activations(train.x[part][block])
+                total[:, : self.units].addmm_(hidden.T, hidden)
+                total[:, self.units :].addmm_(hidden.T, identity[train.y[part][block].tolist()])
+            return total
+
+        total = torch.stack(parallel_map(moments, blocks(len(train), max(16384, len(train) // 16)))).sum(dim=0)
+        total.diagonal().add_(self.ridge)
+        self.output_ = torch.linalg.solve(total[:, : self.units], total[:, self.units :]).contiguous().cpu().numpy()
+
+    def scores(self, x: np.ndarray) -> np.ndarray:
+        return (self.activations(x) @ torch.tensor(self.output_, device=self.layer.device)).cpu().numpy()

@@ -1,0 +1,32 @@
+"""MM-WMVEDL's classifier: a weighted majority vote of a BiLSTM, a GRU and an ELM."""
+
+from dataclasses import dataclass, fields
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from idsbench.models.base import Classifier
+from idsbench.models.committee import Committee, Rule
+from idsbench.models.elm import ELM
+from idsbench.models.recurrent import GRU, BiLSTM
+from idsbench.models.training import Trained
+from idsbench.rows import Rows
+
+
+def earned_weights(correct: np.ndarray) -> np.ndarray:
+    """Dogan and Birant's rule for (member, row) hits: from 1, a hit earns the share of members that missed."""
+    return 1 + correct @ (1 - correct.mean(axis=0))
+
+
+@dataclass(kw_only=True)
+class Ensemble(Committee, Trained):
+    elm_units: Annotated[int, Field(ge=1, le=8192)] = 512
+    rule: Rule = "majority"
+
+    def members(self) -> list[Classifier]:
+        shared = {field.name: getattr(self, field.name) for field in fields(Trained)}
+        return [BiLSTM(**shared), GRU(**shared), ELM(units=self.elm_units, seed=self.seed, device=self.device)]
+
+    def weigh(self, validation: Rows) -> np.ndarray:
+        return earned_weights(np.array([member.predict(validation.x) == validation.y for member in self.members_]))

@@ -1,0 +1,31 @@
+"""k nearest neighbours, where every row tied at the k-th distance votes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from idsbench.bounds import Several
+from idsbench.models.base import Classifier
+from idsbench.neighbours.query import search
+from idsbench.neighbours.tree import Tree, build_tree
+from idsbench.rows import Rows
+
+
+@dataclass(kw_only=True)
+class KNN(Classifier):
+    neighbours: Annotated[int, Field(ge=1, le=1000)] = 5
+    max_rows: Several | None = 100_000
+
+    def learn(self, train: Rows, validation: Rows) -> None:
+        self.x_, self.y_ = train.x, train.y
+
+    @cached_property
+    def tree(self) -> Tree:
+        return build_tree(self.x_, self.y_)
+
+    def probabilities(self, x: np.ndarray) -> np.ndarray:
+        votes, _, _ = search(self.tree, x, self.neighbours, self.class_count)
+        return votes / votes.sum(axis=1, keepdims=True)

@@ -1,0 +1,114 @@
+"""The layers that PyTorch lacks, or runs slowly on a CPU."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from idsbench.models import recurrence
+from idsbench.parallel import blocks, parallel_map, threads
+
+
+def _in_parallel(kernel: Callable[[int, int], None], lanes: int) -> None:
+    parallel_map(lambda part: kernel(part.start, part.stop), blocks(lanes, -(-lanes // threads())))
+
+
+class _Fused(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, layer: "Recurrent", learning: bool, x: Tensor, *weights: Tensor) -> Tensor:
+        rows, steps, width = x.shape
+        directions, units = len(weights) // 4, layer.stock.hidden_size
+        lanes = -(-rows // recurrence.LANE_ROWS) * directions
+        shape = (lanes if learning else 1, directions, steps, width, units)
+        spare = layer.workspaces.setdefault(shape, [])
+        try:
+            space = spare.pop()
+        except IndexError:
+            space = recurrence.workspace(*shape)
+        arrays = [weight.numpy() for weight in weights]
+        for side in range(directions):
+            recurrence.pack(layer.lstm, *arrays[4 * side : 4 * side + 4], space.weights[side], space.swapped[side])
+        out = np.empty((rows, steps if layer.sequence else 1, directions, units), np.float32)
+        kernel = partial(recurrence.forward, layer.lstm, x.contiguous().numpy(), space, out)
+        if learning:
+            _in_parallel(kernel, lanes)
+            ctx.held = (layer.lstm, space, spare, out.shape)
+        else:
+            kernel(0, lanes)
+            spare.append(space)
+        return torch.from_numpy(out.reshape((rows, steps, -1) if layer.sequence else (rows, -1)))
+
+    @staticmethod
+    def backward(ctx: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
+        lstm, space, spare, shape = ctx.held
+        del ctx.held  # The pass overwrites the activations, so it can run only once.
+        lanes, steps, lane_rows, depth = space.inputs.shape
+        rows, directions, wanted = shape[0], shape[2], ctx.needs_input_grad[2]
+        d_x = np.empty((directions * wanted, lanes // directions * lane_rows, steps, depth - 1), np.float32)
+        _in_parallel(partial(recurrence.backward, lstm, d_out.contiguous().numpy().reshape(shape), space, d_x), lanes)
+        sides = [recurrence.unpack(lstm, space.d_weights, side, directions, depth - 1) for side in range(directions)]
+        spare.append(space)
+        d_input = torch.from_numpy(sum(d_x[1:], d_x[0])[:rows]) if wanted else None
+        return None, None, d_input, *(torch.from_numpy(gradient) for side in sides for gradient in side)
+
+
+class Recurrent(nn.Module):
+    """A stock GRU or LSTM layer that gives its whole output `sequence`, or each direction's final state.
+
+    A GPU runs the stock module. A CPU runs the same equations on the same weights in a fused kernel.
+    """
+
+    def __init__(self, kind: type[nn.GRU | nn.LSTM], width: int, units: int, *, both: bool = False, sequence: bool = False) -> None:
+        super().__init__()
+        self.stock = kind(width, units, batch_first=True, bidirectional=both)
+        self.lstm, self.sequence = kind is nn.LSTM, sequence
+        self.workspaces: dict[tuple[int, ...], list[recurrence.Workspace]] = {}
+
+    def unfused(self, x: Tensor) -> Tensor:
+        outputs, final = self.stock(x)
+        return outputs if self.sequence else (final[0] if self.lstm else final).transpose(0, 1).flatten(1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not x.is_cpu:
+            return self.unfused(x)
+        return _Fused.apply(self, torch.is_grad_enabled(), x, *self.stock.parameters())
+
+
+class Steps(nn.Module):
+    """Cut each row into steps of `width` inputs, padding the last with zeros."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+
+    def forward(self, x: Tensor) -> Tensor:
+        padding = -x.shape[1] % self.width
+        return (nn.functional.pad(x, (0, padding)) if padding else x).reshape(len(x), -1, self.width)
+
+
+class TimeAttention(nn.Module):
+    """In each head: O = outputs·P, s = softmax(o·(O·W)ᵀ) for O's last row o, and the context is s·O.
+
+    The products are reordered so that P meets one vector per row and head, not every step's.
+    """
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        size = -(-width // heads)
+        self.width = size * heads
+        self.projection = nn.Parameter(torch.randn(heads, width, size) / width**0.5)
+        self.score = nn.Parameter(torch.randn(heads, size, size) / size**0.5)
+
+    def forward(self, outputs: Tensor) -> Tensor:
+        last = outputs[:, -1].expand(len(self.score), -1, -1)
+        query = last @ self.projection @ self.score.mT @ self.projection.mT  # (head, row, width)
+        attention = (query.transpose(0, 1) @ outputs.mT).softmax(dim=2)
+        return ((attention @ outputs).transpose(0, 1) @ self.projection).transpose(0, 1).flatten(1)
+
+
+class Transpose(nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        return x.transpose(1, 2)

@@ -1,0 +1,56 @@
+"""A classifier around a PyTorch module."""
+
+import threading
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+import torch
+from scipy.special import softmax
+from torch import Tensor, nn
+
+from idsbench.devices import resolve_device
+from idsbench.models.training import Trained, train_network
+from idsbench.rows import Rows
+
+# PyTorch draws initial weights from one global generator, and networks are built side by side.
+_building = threading.Lock()
+
+
+def brier(logits: Tensor, y: Tensor) -> Tensor:
+    """Picks the best epoch. Cross-entropy would stop early on a few confident mistakes."""
+    return (logits.softmax(dim=1) - nn.functional.one_hot(y, logits.shape[1])).square().sum(dim=1).mean()
+
+
+class Network(Trained):
+    @abstractmethod
+    def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
+        """From rows of inputs to class scores. The last layer is linear."""
+
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(np.require(array, requirements="CW")).to(resolve_device(self.device))
+
+    def build(self) -> nn.Sequential:
+        with _building, torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(self.seed)
+            network = nn.Sequential(*self.layers(self.n_features_in_, self.class_count))
+        return network.to(resolve_device(self.device))
+
+    def keep(self, network: nn.Module) -> None:
+        self.weights_ = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
+
+    @cached_property
+    def network(self) -> nn.Sequential:
+        network = self.build()
+        network.load_state_dict({name: torch.tensor(value) for name, value in self.weights_.items()})
+        return network.requires_grad_(False)
+
+    def learn(self, train: Rows, validation: Rows) -> None:
+        network = self.build()
+        fit, check = ((self.tensor(rows.x), self.tensor(rows.y)) for rows in (train, validation))
+        self.losses_ = train_network(self, network, fit, check, nn.functional.cross_entropy, brier)
+        self.keep(network)
+
+    @torch.no_grad()
+    def probabilities(self, x: np.ndarray) -> np.ndarray:
+        return softmax(self.network(self.tensor(x)).cpu().numpy().astype(np.float64), axis=1)

@@ -1,0 +1,107 @@
+"""The one training loop for all networks: Adam on a one-cycle schedule, with early stopping."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+from torch.optim.adam import adam
+
+from idsbench import progress
+from idsbench.bounds import Count, Device, Dropout, Positive
+from idsbench.models.base import BLOCK_ROWS, Classifier, Diverged
+from idsbench.parallel import blocks, parallel_map
+
+WARM_UP = 0.15
+MOST_EPOCHS = 150
+
+
+@dataclass(kw_only=True)
+class Trained(Classifier):
+    """The parameters of a model that is, or contains, a network."""
+
+    units: Annotated[int, Field(ge=1, le=8192)] = 64
+    dropout: Dropout = 0.2
+    learning_rate: Positive = 0.01  # At the cycle's peak.
+    batch_size: Count = 256
+    epochs: Count | None = None  # None: enough to pass over `visits` rows, and at least two.
+    visits: Count = 1_500_000
+    patience: Count | None = 25
+    step_width: Count = 8
+    steps: Count | None = None  # Where rows are true sequences; it overrides `step_width`.
+    device: Device = "auto"
+
+    def epochs_for(self, rows: int) -> int:
+        return self.epochs or min(max(2, round(self.visits / rows)), MOST_EPOCHS)
+
+
+def one_cycle(done: float) -> float:
+    """The share of the peak learning rate: a linear rise, then a cosine fall to nothing."""
+    if done < WARM_UP:
+        return 0.04 + 0.96 * done / WARM_UP
+    return (1 + math.cos(math.pi * (done - WARM_UP) / (1 - WARM_UP))) / 2
+
+
+def outputs(network: nn.Module, x: Tensor) -> Tensor:
+    return torch.cat(parallel_map(torch.no_grad()(lambda block: network(x[block])), blocks(len(x), BLOCK_ROWS)))
+
+
+def train_network(
+    settings: Trained,
+    network: nn.Sequential,
+    train: tuple[Tensor, Tensor],
+    validation: tuple[Tensor, Tensor],
+    loss_of: Callable[[Tensor, Tensor], Tensor],
+    criterion: Callable[[Tensor, Tensor], Tensor],
+) -> dict[str, list[float]]:
+    """Leaves the weights of the epoch with the lowest validation `criterion`, and returns the losses.
+
+    The network's last layer is linear, and dropout acts on its input.
+    """
+    (x, y), size, rng = train, min(settings.batch_size, len(train[0])), np.random.default_rng(settings.seed)
+    *body, head = network
+    parameters = list(network.parameters())
+    means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
+    counts = [torch.zeros((), device=x.device) for _ in parameters]
+    epochs, batches = settings.epochs_for(len(x)), blocks(len(x), size)
+    losses: dict[str, list[float]] = {"train": [], "validation": []}
+    best, best_epoch, best_weights = math.inf, 0, []
+    with progress.task(f"Training {type(settings).__name__}", epochs) as advance:
+        for epoch in range(epochs):
+            order = torch.from_numpy(rng.permutation(len(x))).to(x.device)
+            # Batches are random, so sliding over one sheet of dropout masks is as good as drawing anew.
+            sheet = rng.random((2 * size, head.in_features), np.float32) >= settings.dropout
+            masks = torch.from_numpy(sheet).to(x.device) / (1 - settings.dropout)
+            seen = []
+            for number, (batch, shift) in enumerate(zip(batches, rng.integers(size, size=len(batches)), strict=True)):
+                rows = order[batch]
+                hidden = x.index_select(0, rows)
+                for layer in body:
+                    hidden = layer(hidden)
+                loss = loss_of(head(hidden * masks[shift : shift + len(rows)]), y.index_select(0, rows))
+                gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, parameters)]
+                # A short last batch is noisier, so it takes a shorter step.
+                rate = settings.learning_rate * one_cycle((epoch + number / len(batches)) / epochs) * len(rows) / size
+                with torch.no_grad():
+                    # The functional form: torch.optim.Adam costs a second to import its compiler.
+                    adam(parameters, gradients, means, squares, [], counts, fused=True, amsgrad=False, beta1=0.9, beta2=0.99, lr=rate, weight_decay=0.0, eps=1e-8, maximize=False)
+                seen.append(loss.detach())
+            found = outputs(network, validation[0])
+            losses["train"].append(float(torch.stack(seen).mean()))
+            losses["validation"].append(float(loss_of(found, validation[1])))
+            if not all(math.isfinite(curve[-1]) for curve in losses.values()):
+                raise Diverged(
+                    f"{type(settings).__name__} diverged. Lower model.learning_rate, or use preprocessing=quantile."
+                )
+            if (score := float(criterion(found, validation[1]))) < best:
+                best, best_epoch, best_weights = score, epoch, [p.detach().clone() for p in parameters]
+            advance(1)
+            if settings.patience and epoch - best_epoch >= settings.patience:
+                break
+    for parameter, weights in zip(parameters, best_weights, strict=True):
+        parameter.detach().copy_(weights)
+    return losses

@@ -1,0 +1,1 @@
+"""Window, impute, encode, scale and balance."""

@@ -1,0 +1,91 @@
+"""From a table's columns to a matrix of model inputs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from idsbench.data.cells import Column, as_text
+from idsbench.parallel import blocks, parallel_map
+from idsbench.preprocessing.scaling import Scale, fit_scale
+from idsbench.preprocessing.settings import Preprocessing
+
+# A category with fewer training rows says more about those rows than about traffic.
+RARE_ROWS = 5
+MOST_CATEGORIES = {"ordinal": 1000, "one_hot": 32}
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    scale: Scale | None  # None for a one-hot encoding.
+    categories: list[str | None] | None = None  # In code order. None stands for all rare and unseen ones.
+
+    @property
+    def width(self) -> int:
+        return 1 if self.scale else len(self.categories or [])
+
+    def encode(self, column: Column) -> np.ndarray:
+        """An array of (inputs, rows)."""
+        values = column if self.categories is None else _codes(as_text(column), self.categories)
+        return self.scale.apply(values)[None] if self.scale else np.arange(self.width)[:, None] == values
+
+
+def _codes(text: pd.Categorical, categories: list[str | None]) -> np.ndarray:
+    found = pd.Index(categories, dtype=object).get_indexer(text.categories)
+    return np.where(found < 0, categories.index(None), found)[text.codes]
+
+
+def _ranked(text: pd.Categorical, attack: np.ndarray, most: int) -> list[str | None]:
+    """The common categories in order of their smoothed share of attacks, which a single number can carry."""
+    counts = np.bincount(text.codes, minlength=len(text.categories))
+    attacks = np.bincount(text.codes, attack, len(text.categories))
+    common = sorted(np.flatnonzero(counts >= RARE_ROWS), key=lambda code: (-counts[code], text.categories[code]))[:most]
+    hits, sizes = (np.r_[total[common], total.sum() - total[common].sum()] for total in (attacks, counts))
+    names = [*text.categories[common], None]
+    return [names[place] for place in np.argsort((hits + 10 * attack.mean()) / (sizes + 10), kind="stable")]
+
+
+@dataclass(frozen=True)
+class Encoder:
+    features: list[Feature]
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @property
+    def owners(self) -> np.ndarray:
+        """For each input, the position of its feature."""
+        return np.repeat(np.arange(len(self.features)), [feature.width for feature in self.features])
+
+    @property
+    def categorical(self) -> np.ndarray:
+        return np.array([feature.categories is not None for feature in self.features])[self.owners]
+
+    def only(self, kept: Iterable[bool]) -> "Encoder":
+        return Encoder([feature for feature, keep in zip(self.features, kept, strict=True) if keep])
+
+    def transform(self, columns: Mapping[str, Column], rows: np.ndarray) -> np.ndarray:
+        out = np.empty((len(rows), len(self.owners)), np.float32)
+
+        def fill(block: slice) -> None:
+            out[block] = np.vstack([feature.encode(columns[feature.name][rows[block]]) for feature in self.features]).T
+
+        parallel_map(fill, blocks(len(rows), 2**14))
+        return out
+
+
+def fit_encoder(columns: Mapping[str, Column], rows: np.ndarray, attack: np.ndarray, settings: Preprocessing) -> Encoder:
+    """Fit on the given rows alone. `attack` marks the attacks among them."""
+
+    def fit(name: str) -> Feature:
+        column = columns[name][rows]
+        if isinstance(column, np.ndarray):
+            return Feature(name, fit_scale(column, settings.name))
+        categories = _ranked(column, attack, MOST_CATEGORIES[settings.encoding])
+        ordinal = settings.encoding == "ordinal"
+        return Feature(name, fit_scale(_codes(column, categories), settings.name) if ordinal else None, categories)
+
+    return Encoder(parallel_map(fit, columns))

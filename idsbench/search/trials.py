@@ -1,0 +1,36 @@
+"""Short trainings that judge a candidate subset or a candidate's parameters."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from idsbench.models.base import Classifier, Diverged
+from idsbench.preprocessing.balancing import Balancer
+from idsbench.rows import Rows
+
+WORST_COST = 2.0  # The largest Brier score, and above any error rate.
+
+
+def search_rows(train: Rows, validation: Rows, cap: int | None, seed: int) -> tuple[Rows, Rows]:
+    """At most `cap` rows in all: training rows to fit on, and a fifth of validation rows to score on."""
+    if cap is None:
+        return train, validation
+    score = validation.sample(max(cap // 5, cap - len(train)), seed)
+    return train.sample(cap - len(score), seed), score
+
+
+def balanced(balancer: Balancer | None, rows: Rows, categorical: np.ndarray) -> Rows:
+    return balancer.resample(rows, categorical)[0] if balancer else rows
+
+
+def trial(model: Classifier, changes: dict[str, Any], fit: Rows, score: Rows, visits: int | None, memo: dict) -> float:
+    """The cost of a changed copy of the model. A network passes over about `visits` rows."""
+    candidate: Any = replace(model, **changes)
+    if visits and hasattr(candidate, "epochs_for"):
+        candidate.epochs = min(candidate.epochs_for(len(fit)), math.ceil(visits / len(fit)))
+    try:
+        return candidate.trial_cost(fit, score, memo)
+    except Diverged:
+        return WORST_COST

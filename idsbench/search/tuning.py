@@ -1,0 +1,76 @@
+"""Tune a model's parameters with any optimiser."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from idsbench.bounds import Count, Seed
+from idsbench.models.base import Classifier
+from idsbench.optimizers.base import Optimizer
+from idsbench.parallel import parallel_map
+from idsbench.preprocessing.balancing import Balancer
+from idsbench.rows import Rows
+from idsbench.search.loop import minimize
+from idsbench.search.trials import balanced, search_rows, trial
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dimension:
+    """The values of one parameter: `choices`, or the range from `low` to `high`."""
+
+    low: float = 0.0
+    high: float = 0.0
+    log: bool = False
+    integer: bool = False
+    choices: list[bool | int | float | str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not self.choices and not (self.low < self.high and (self.low > 0 or not self.log)):
+            raise ValueError("give choices, or a low below high (and above 0 on a log scale)")
+
+    def value(self, position: float) -> Any:
+        """The value at a position from 0 to 1."""
+        if self.choices:
+            return self.choices[min(int(position * len(self.choices)), len(self.choices) - 1)]
+        if self.log:
+            value = self.low * math.exp(position * math.log(self.high / self.low))
+        else:
+            value = self.low + position * (self.high - self.low)
+        return round(value) if self.integer else float(f"{value:.4g}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuner:
+    optimizer: Optimizer
+    space: dict[str, Dimension]
+    evaluations: Count = 20
+    rows: Annotated[int, Field(ge=10)] | None = 25_000
+    visits: Count | None = 200_000
+    seed: Seed = 0
+
+    def tune(
+        self, model: Classifier, train: Rows, validation: Rows, balancer: Balancer | None = None, categorical: np.ndarray | None = None
+    ) -> dict:
+        """A summary with `best_params`. The model's own parameters are the first candidate."""
+        fit, score = search_rows(train, validation, self.rows, self.seed)
+        sizes = {"fit_rows": len(fit), "score_rows": len(score)}
+        fit = balanced(balancer, fit, np.zeros(fit.x.shape[1], bool) if categorical is None else categorical)
+        memo: dict = {}
+
+        def named(values: tuple) -> dict[str, Any]:
+            return dict(zip(self.space, values, strict=True))
+
+        outcome = minimize(
+            self.optimizer,
+            len(self.space),
+            lambda point: tuple(axis.value(at) for axis, at in zip(self.space.values(), point.tolist(), strict=True)),
+            lambda batch: parallel_map(lambda values: trial(model, named(values), fit, score, self.visits, memo), batch),
+            evaluations=self.evaluations,
+            seed=self.seed,
+            name="Tuning",
+            given=[tuple(getattr(model, name) for name in self.space)],
+        )
+        return {**outcome.summary(), **sizes, "best_params": named(outcome.best)}
