@@ -12,3 +12,14 @@ def listed(names: Iterable[object], most: int = 12) -> str:
     quoted = [repr(str(name)[:80]) for name in names]
     rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + rest
+
+
+def describe(error: BaseException) -> str:
+    """The cause of a failure, in one line."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror + (f": {error.filename}" if error.filename else "")
+    if isinstance(error, MemoryError):
+        return "Out of memory. Cap the data with dataset.rows."
+    return " ".join(
+        (str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}").split()
+    )

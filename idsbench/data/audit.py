@@ -35,7 +35,13 @@ def single_column_accuracy(column: Column, y: np.ndarray) -> float:
 
 
 def _counts(dataset: Dataset, rows: np.ndarray) -> dict[str, int]:
-    return dict(zip(dataset.classes, np.bincount(dataset.y[rows], minlength=len(dataset.classes)).tolist(), strict=True))
+    return dict(
+        zip(
+            dataset.classes,
+            np.bincount(dataset.y[rows], minlength=len(dataset.classes)).tolist(),
+            strict=True,
+        )
+    )
 
 
 def _overlap(dataset: Dataset, protocol: Protocol, seed: int) -> dict | None:
@@ -43,7 +49,11 @@ def _overlap(dataset: Dataset, protocol: Protocol, seed: int) -> dict | None:
         fold = split_rows(dataset, protocol, seed).folds[0]
     except UserError:  # A dataset too small to split still deserves its audit.
         return None
-    return {"protocol": protocol.name, "test_rows": len(fold.test), "also_in_training": fold.test_rows_in_training}
+    return {
+        "protocol": protocol.name,
+        "test_rows": len(fold.test),
+        "also_in_training": fold.test_rows_in_training,
+    }
 
 
 def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
@@ -60,10 +70,14 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
             words = tuple(column.categories) if isinstance(column, pd.Categorical) else ()
             alike[xxhash.xxh3_128_digest(_values(column).astype(float) + 0.0), words].append(name)
     sample = np.random.default_rng(seed).permutation(training)[:SAMPLE_ROWS]
-    accuracies = parallel_map(lambda column: single_column_accuracy(column[sample], y[sample]), columns.values())
+    accuracies = parallel_map(
+        lambda column: single_column_accuracy(column[sample], y[sample]), columns.values()
+    )
     infinite = {name: int(np.isinf(_values(column)).sum()) for name, column in columns.items()}
     gaps = {name: int((~filled(column)).sum()) for name, column in columns.items()}
-    disguised = [name for name, column in columns.items() if gives_label_away(column, training, y[training] > 0)]
+    disguised = [
+        name for name, column in columns.items() if gives_label_away(column, training, y[training] > 0)
+    ]
     random_split = _overlap(dataset, Protocol(name="paper", test_size=protocol.test_size), seed)
     return {
         "name": dataset.description.name,
@@ -76,7 +90,11 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
         "classes": {"training": _counts(dataset, training), "test": _counts(dataset, test)},
         "duplicates": len(training) - len(distinct),
         "equal_rows_with_different_labels": int(also_in(training, contested, ids).sum()),
-        "overlap": [found for found in (_overlap(dataset, protocol, seed), None if len(test) else random_split) if found],
+        "overlap": [
+            found
+            for found in (_overlap(dataset, protocol, seed), None if len(test) else random_split)
+            if found
+        ],
         "only_in_test": sorted(set(dataset.kinds[test].unique()) - set(dataset.kinds[training].unique())),
         "left_out": dataset.left_out | dict.fromkeys(disguised, "gives the label away"),
         "constant_columns": constant,
@@ -85,5 +103,7 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
         "gaps": {name: count for name, count in gaps.items() if count},
         "words_among_numbers": dataset.bad_cells,
         "majority_accuracy": float(np.bincount(y[training]).max() / len(training)),
-        "single_column_accuracy": dict(sorted(zip(columns, accuracies, strict=True), key=lambda pair: -pair[1])[:5]),
+        "single_column_accuracy": dict(
+            sorted(zip(columns, accuracies, strict=True), key=lambda pair: -pair[1])[:5]
+        ),
     }

@@ -17,6 +17,7 @@ from idsbench.data.limits import check_limit
 from idsbench.data.names import column_key, distinct_names
 from idsbench.data.sources import Source
 from idsbench.errors import UserError, listed
+from idsbench.parallel import blocks
 
 BLOCK_CELLS = 2**22
 
@@ -37,6 +38,11 @@ class Block:
     rows: int
     names: dict[str, str]  # Every column's name as written, by its key.
     columns: dict[str, Column]  # The needed columns, by key.
+
+    def cut(self, most: int) -> Iterator["Block"]:
+        for part in blocks(self.rows, most):
+            columns = {key: column[part] for key, column in self.columns.items()}
+            yield Block(self.source, part.stop - part.start, self.names, columns)
 
 
 def _clean(source: str, table: pa.Table, decimal: str | None, reading: Reading) -> Block:
@@ -97,7 +103,10 @@ def _sheet_as_text(name: str, stream: Any) -> bytes:
     text = io.StringIO()
     for sheet in sheets:
         # A workbook stores whole numbers as floats.
-        rows = ([int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in sheet.to_python())
+        rows = (
+            [int(c) if isinstance(c, float) and c.is_integer() else c for c in row]
+            for row in sheet.to_python()
+        )
         csv.writer(text).writerows(rows)
     return text.getvalue().encode()
 
@@ -109,4 +118,4 @@ def file_blocks(source: Source, reading: Reading) -> Iterator[Block]:
         elif source.suffix == ".xlsx":
             yield from text_blocks(source.name, [_sheet_as_text(source.name, stream)], reading)
         else:
-            yield from text_blocks(source.name, stored_chunks(stream), reading)
+            yield from text_blocks(source.name, stored_chunks(source.name, stream), reading)

@@ -30,7 +30,9 @@ def _stored(column: Column) -> pa.Array:
 def _restored(array: pa.Array) -> Column:
     if not pa.types.is_dictionary(array.type):
         return array.to_numpy()
-    return pd.Categorical.from_codes(array.indices.to_numpy(), pd.Index(array.dictionary.to_pylist(), dtype=object))
+    return pd.Categorical.from_codes(
+        array.indices.to_numpy(), pd.Index(array.dictionary.to_pylist(), dtype=object)
+    )
 
 
 def _read(path: Path) -> Table | None:
@@ -45,7 +47,9 @@ def _read(path: Path) -> Table | None:
 
 def _write(table: Table, folder: Path, key: str) -> None:
     facts = json.dumps({name: value for name, value in vars(table).items() if name != "columns"})
-    batch = pa.record_batch({name: _stored(column) for name, column in table.columns.items()}, metadata={"table": facts})
+    batch = pa.record_batch(
+        {name: _stored(column) for name, column in table.columns.items()}, metadata={"table": facts}
+    )
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{uuid4().hex}.partial"
     try:

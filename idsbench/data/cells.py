@@ -45,7 +45,9 @@ def _parse(words: pa.Array, decimal: str = ".") -> pa.Array:
     """Floats, with null where a word is no number."""
     pattern, marks = _grouped(decimal)
     words = pc.replace_substring(words, "−", "-")
-    words = pc.if_else(pc.match_substring_regex(words, pattern), pc.replace_substring_regex(words, marks, ""), words)
+    words = pc.if_else(
+        pc.match_substring_regex(words, pattern), pc.replace_substring_regex(words, marks, ""), words
+    )
     words = pc.replace_substring_regex(pc.replace_substring(words, decimal, "."), r"\s*%$", "e-2")
     return pc.if_else(pc.match_substring_regex(words, NUMBER), words, None).cast(pa.float64())
 
@@ -109,5 +111,7 @@ def filled(column: Column) -> np.ndarray:
 def joined_text(parts: Sequence[Column]) -> pd.Categorical:
     texts = [as_text(part) for part in parts]
     starts = np.cumsum([0, *(len(text.categories) for text in texts)])
-    codes = np.concatenate([text.codes.astype(np.int64) + start for text, start in zip(texts, starts, strict=False)])
+    codes = np.concatenate(
+        [text.codes.astype(np.int64) + start for text, start in zip(texts, starts, strict=False)]
+    )
     return _categorical(codes, np.concatenate([text.categories.to_numpy(dtype=object) for text in texts]))

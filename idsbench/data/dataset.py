@@ -75,7 +75,9 @@ def _read(description: Description, files: Files) -> Table:
         return is_text(name) or not _excluded_by_name(description, name)
 
     reading = Reading(is_text, is_needed, description.columns, DECIMAL_MARKS[description.decimal])
-    settings = [getattr(description, key) for key in ("columns", "decimal", "label", "group", "drop", "keep", "leaks")]
+    settings = [
+        getattr(description, key) for key in ("columns", "decimal", "label", "group", "drop", "keep", "leaks")
+    ]
     formats = [source.suffix for source in files.training + files.test]
     key = fingerprint([files.identity(), formats, settings])
     return cached_table(key, lambda: read_table(files.training, files.test, reading))
@@ -97,23 +99,47 @@ def attack_kinds(
     attacks = [in_path(description.attack_in_path, name) for name in names]
     codes, kinds = pd.factorize(np.array([*labels.categories, *attacks], dtype=object))
     unnamed = labels.categories.isin(description.unnamed_attacks)[labels.codes]
-    return pd.Categorical.from_codes(codes[np.where(unnamed, len(labels.categories) + file_of_row, labels.codes)], kinds)
+    return pd.Categorical.from_codes(
+        codes[np.where(unnamed, len(labels.categories) + file_of_row, labels.codes)], kinds
+    )
 
 
-def _groups(description: Description, table: Table, file_of_row: np.ndarray, names: list[str]) -> np.ndarray | None:
-    keys = [as_text(column).codes for name, column in table.columns.items() if _named(name, description.group)]
+def _groups(
+    description: Description, table: Table, file_of_row: np.ndarray, names: list[str]
+) -> np.ndarray | None:
+    keys = [
+        as_text(column).codes for name, column in table.columns.items() if _named(name, description.group)
+    ]
     if description.group_in_path:
-        keys.append(pd.factorize(np.array([in_path(description.group_in_path, name) for name in names]))[0][file_of_row])
+        keys.append(
+            pd.factorize(np.array([in_path(description.group_in_path, name) for name in names]))[0][
+                file_of_row
+            ]
+        )
     return pd.MultiIndex.from_arrays(keys).factorize()[0] if keys else None
 
 
 def _left_out(description: Description, table: Table, label: str) -> dict[str, str]:
-    reasons = {name: _excluded_by_name(description, name) for name in [*table.unread, *table.columns] if name != label}
+    reasons = {
+        name: _excluded_by_name(description, name)
+        for name in [*table.unread, *table.columns]
+        if name != label
+    }
     for name, column in table.columns.items():
         if name != label and not reasons[name] and not _named(name, description.keep):
             content = identifier_content(column[: table.file_rows[0]])
             reasons[name] = content and f"identifier: {content}"
     return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _recognised(description: Description, names: list[str], table: Table) -> list[str]:
+    """Notes on files whose size shows them to be another part of the release than their name says."""
+    return [
+        f"{Path(name).name} has the {rows:,} rows of the publisher's {part} set."
+        for name, rows in zip(names, table.file_rows, strict=False)
+        for part, published in description.published_rows.items()
+        if rows == published and part not in Path(name).name.lower()
+    ]
 
 
 def data_identity(description: Description, files: Files) -> str:
@@ -129,10 +155,14 @@ def load_dataset(description: Description, with_test: bool = True) -> Dataset:
     where, every_column = (names or [description.name])[0], [*table.unread, *table.columns]
     for key in ("drop", "keep", "group"):
         if unknown := [name for name in getattr(description, key) if not _named(name, every_column)]:
-            raise UserError(f"dataset.{key} names {listed(unknown)}, but {where} has {listed(every_column, 100)}.")
+            raise UserError(
+                f"dataset.{key} names {listed(unknown)}, but {where} has {listed(every_column, 100)}."
+            )
     label = label_column(description, list(table.columns), where)
     left_out = _left_out(description, table, label)
-    columns = {name: column for name, column in table.columns.items() if name != label and name not in left_out}
+    columns = {
+        name: column for name, column in table.columns.items() if name != label and name not in left_out
+    }
     if not columns:
         raise UserError(f"{where} has no features: only the label and {listed(left_out)}. See dataset.keep.")
 
@@ -143,26 +173,38 @@ def load_dataset(description: Description, with_test: bool = True) -> Dataset:
     kinds = attack_kinds(description, one_spelling(written, training_rows), file_of_row, names)
     kinds = kinds.remove_unused_categories()
     check_limit(f"The label column {label!r} of {where}", "classes", len(kinds.categories))
-    trained = list(kinds.categories[np.bincount(kinds.codes[:training_rows], minlength=len(kinds.categories)) > 0])
-    description = replace(description, label=description.label or [label], benign=benign_labels(description, trained))
+    trained = list(
+        kinds.categories[np.bincount(kinds.codes[:training_rows], minlength=len(kinds.categories)) > 0]
+    )
+    description = replace(
+        description, label=description.label or [label], benign=benign_labels(description, trained)
+    )
     family = {kind: family_of(description, kind) for kind in kinds.categories}
     named = {kind: class_of(description, name) for kind, name in family.items() if name is not None}
     # Classes that only the test files have come last, so that they renumber nothing.
     known = {named[kind] for kind in trained if kind in named}
-    classes = sorted(set(named.values()), key=lambda c: (c != description.benign[0], c not in known, c.casefold()))
+    classes = sorted(
+        set(named.values()), key=lambda c: (c != description.benign[0], c not in known, c.casefold())
+    )
     if len(known) < 2:
-        raise UserError(f"{where} has one class only, {listed(known)}. Training needs benign rows and attacks.")
+        raise UserError(
+            f"{where} has one class only, {listed(known)}. Training needs benign rows and attacks."
+        )
 
     groups = _groups(description, table, file_of_row, names)
     return Dataset(
         description=description,
         columns=columns,
-        y=np.array([classes.index(named[kind]) if kind in named else -1 for kind in kinds.categories])[kinds.codes],
+        y=np.array([classes.index(named[kind]) if kind in named else -1 for kind in kinds.categories])[
+            kinds.codes
+        ],
         classes=classes,
         kinds=kinds,
         families=pd.Categorical(list(family.values()))[kinds.codes],
         groups=groups,
-        series=file_of_row if groups is None else pd.factorize(groups * len(table.file_rows) + file_of_row)[0],
+        series=file_of_row
+        if groups is None
+        else pd.factorize(groups * len(table.file_rows) + file_of_row)[0],
         training_rows=training_rows,
         synthetic=demo.MARK in every_column,
         identity=identity,
@@ -178,5 +220,5 @@ def load_dataset(description: Description, with_test: bool = True) -> Dataset:
         ],
         left_out=left_out,
         bad_cells=table.bad_cells,
-        notes=[*filter(None, [description.note]), *files.notes],
+        notes=[*filter(None, [description.note]), *files.notes, *_recognised(description, names, table)],
     )

@@ -20,8 +20,10 @@ from idsbench.errors import UserError
 BLOCK_BYTES = 2**24
 
 
-def stored_chunks(stream: Any) -> Iterator[bytes]:
-    return iter(lambda: stream.read(BLOCK_BYTES), b"")
+def stored_chunks(name: str, stream: Any) -> Iterator[bytes]:
+    for chunk in iter(lambda: stream.read(BLOCK_BYTES), b""):
+        check_limit(name, "bytes when unpacked", stream.tell())
+        yield chunk
 
 
 def arriving_chunks(descriptor: int) -> Iterator[bytes]:
@@ -49,10 +51,8 @@ def _whole_lines(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
     chunks = itertools.chain([first], chunks)
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16"))
-    rest, total = b"", 0
+    rest = b""
     for chunk in chunks:
-        total += len(chunk)
-        check_limit(name, "bytes when unpacked", total)
         text = rest + chunk
         end = text.rfind(b"\n") + 1 or text.rfind(b"\r") + 1
         if b'"' in text and text.count(b'"', 0, end) % 2:
@@ -105,7 +105,11 @@ def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool
 
 
 def text_tables(
-    name: str, chunks: Iterable[bytes], unnamed: Sequence[str], decimal: str | None, is_text: Callable[[str], bool]
+    name: str,
+    chunks: Iterable[bytes],
+    unnamed: Sequence[str],
+    decimal: str | None,
+    is_text: Callable[[str], bool],
 ) -> Iterator[tuple[pa.Table, str | None]]:
     """Blocks of rows, each with the file's decimal mark where that is known."""
     layout, opening = None, b""

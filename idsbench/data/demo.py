@@ -6,7 +6,14 @@ import pandas as pd
 from idsbench.data.cells import Column
 from idsbench.data.table import Table
 
-SHARES = {"benign": 0.55, "dos": 0.16, "scan": 0.12, "brute_force": 0.08, "botnet": 0.075, "exfiltration": 0.015}
+SHARES = {
+    "benign": 0.55,
+    "dos": 0.16,
+    "scan": 0.12,
+    "brute_force": 0.08,
+    "botnet": 0.075,
+    "exfiltration": 0.015,
+}
 # Each attack stands out in one column, so a good subset needs each of them or its redundant twin.
 INFORMATIVE = {
     "packet_rate": "dos",
@@ -17,7 +24,18 @@ INFORMATIVE = {
 }
 REDUNDANT = {"packets_per_minute": "packet_rate", "kilobytes_out": "bytes_out"}
 # The last two pad the table out; the rest are named for what they imitate.
-NOISE = ["protocol", "ttl", "window_size", "jitter", "header_bytes", "idle_time", "retries", "hops", "noise_a", "noise_b"]
+NOISE = [
+    "protocol",
+    "ttl",
+    "window_size",
+    "jitter",
+    "header_bytes",
+    "idle_time",
+    "retries",
+    "hops",
+    "noise_a",
+    "noise_b",
+]
 MARK = "synthetic"
 
 
@@ -33,7 +51,8 @@ def simulate(flows: int, day: int = 0) -> pd.DataFrame:
     usual = rng.choice(["http", "https", "dns", "smtp", "ssh"], flows, p=[0.3, 0.45, 0.17, 0.07, 0.01])
     frame = pd.DataFrame(
         {
-            "timestamp": pd.Timestamp("2024-01-01") + pd.to_timedelta(86400 * (day + np.arange(flows) / flows), "s").round("ms"),
+            "timestamp": pd.Timestamp("2024-01-01")
+            + pd.to_timedelta(86400 * (day + np.arange(flows) / flows), "s").round("ms"),
             "src_ip": np.char.add("192.0.2.", rng.integers(1, 255, flows).astype(str)),
             "src_port": rng.integers(1024, 65536, flows),
             "dst_ip": np.char.add("198.51.100.", rng.integers(1, 255, flows).astype(str)),

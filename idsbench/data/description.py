@@ -37,6 +37,7 @@ class Description:
     files: Names = field(default_factory=list)
     test_files: Names = field(default_factory=list)
     larger_file_trains: bool = False
+    published_rows: dict[str, Count] = field(default_factory=dict)
     downloads: list[Download] = field(default_factory=list)
     obtain: str | None = None
     releases: dict[str, str] = field(default_factory=dict)

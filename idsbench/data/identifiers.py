@@ -59,7 +59,9 @@ def identifier_content(column: Column) -> str | None:
         return "timestamps"
     if (head % 1 == 0).all() and len(np.unique(head)) == len(head):
         rising = (head[1:] > head[:-1]).all()
-        return "row numbers" if rising or float(column.max()) - float(column.min()) < 2 * len(column) else None
+        return (
+            "row numbers" if rising or float(column.max()) - float(column.min()) < 2 * len(column) else None
+        )
     return None
 
 

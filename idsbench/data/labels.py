@@ -23,16 +23,23 @@ def may_be_label(description: Description, name: str) -> bool:
 def label_column(description: Description, names: list[str], where: str) -> str:
     found = [name for name in names if may_be_label(description, name)]
     if len(found) > 1:
-        raise UserError(f"{where} has several columns that could be the label: {listed(found)}. Set dataset.label.")
+        raise UserError(
+            f"{where} has several columns that could be the label: {listed(found)}. Set dataset.label."
+        )
     if not found:
         wanted = f"named {listed(description.label)}" if description.label else "with a usual name"
-        raise UserError(f"{where} has no label column {wanted}. Set dataset.label; it ends with {listed(names[-8:])}.")
+        raise UserError(
+            f"{where} has no label column {wanted}. Set dataset.label; it ends with {listed(names[-8:])}."
+        )
     return found[0]
 
 
 def _among(label: str, patterns: Iterable[str]) -> bool:
     key = label_key(label)
-    return any(key == pattern or ("*" in pattern and fnmatchcase(key, pattern)) for pattern in map(label_key, patterns))
+    return any(
+        key == pattern or ("*" in pattern and fnmatchcase(key, pattern))
+        for pattern in map(label_key, patterns)
+    )
 
 
 def one_spelling(labels: pd.Categorical, deciding: int) -> pd.Categorical:
@@ -42,7 +49,9 @@ def one_spelling(labels: pd.Categorical, deciding: int) -> pd.Categorical:
     for position in np.argsort(-counts, kind="stable"):
         written = labels.categories[position]
         key = label_key(written)
-        spelling.setdefault(key, key if key.lstrip("-").isdigit() else written.replace("\ufffd", "-").replace("–", "-"))
+        spelling.setdefault(
+            key, key if key.lstrip("-").isdigit() else written.replace("\ufffd", "-").replace("–", "-")
+        )
     codes, names = pd.factorize(labels.categories.map(lambda written: spelling[label_key(written)]))
     return pd.Categorical.from_codes(codes[labels.codes], pd.Index(names, dtype=object))
 
@@ -71,7 +80,9 @@ def family_of(description: Description, label: str) -> str | None:
     if _among(label, description.benign):
         return description.benign[0]
     if not label:
-        raise UserError("Some rows have no label. Fill it in, or leave them out with dataset.ignore=\"['']\".")
+        raise UserError(
+            "Some rows have no label. Fill it in, or leave them out with dataset.ignore=\"['']\"."
+        )
     for family, members in description.families.items():
         if _among(label, [family, *members]):
             return family

@@ -82,5 +82,7 @@ def find_layout(name: str, text: bytes, unnamed: Sequence[str], decimal: str | N
     elif len(unnamed) >= width:
         names, header, start = list(unnamed[:width]), b"", lines[top].start()
     else:
-        raise UserError(f"{name} has no header row to name its {width} columns. Add one, or set dataset.columns.")
+        raise UserError(
+            f"{name} has no header row to name its {width} columns. Add one, or set dataset.columns."
+        )
     return Layout(names, separator, '"', decimal or _mark(name, rows[top:]), header, start)

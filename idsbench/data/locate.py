@@ -20,13 +20,20 @@ class Files:
 
     def identity(self) -> list[list[tuple[str, str]]]:
         """The same wherever the files lie."""
-        return [[(self.sha256[source.path], source.member) for source in role] for role in (self.training, self.test)]
+        return [
+            [(self.sha256[source.path], source.member) for source in role]
+            for role in (self.training, self.test)
+        ]
 
 
 def _matching(sources: list[Source], patterns: list[str]) -> list[Source]:
     """The files of the first pattern that matches any, so that a release in two formats is read once."""
     for pattern in patterns:
-        found = [s for s in sources if fnmatchcase("/" + s.name.lower().removesuffix(".gz"), f"*/{pattern.lower()}")]
+        found = [
+            s
+            for s in sources
+            if fnmatchcase("/" + s.name.lower().removesuffix(".gz"), f"*/{pattern.lower()}")
+        ]
         if found:
             return found
     return []
@@ -34,7 +41,7 @@ def _matching(sources: list[Source], patterns: list[str]) -> list[Source]:
 
 def _lines(source: Source) -> int:
     with source.open() as stream:
-        return sum(chunk.count(b"\n") for chunk in stored_chunks(stream))
+        return sum(chunk.count(b"\n") for chunk in stored_chunks(source.name, stream))
 
 
 def _location(description: Description) -> str | Path:
@@ -52,27 +59,39 @@ def locate(description: Description, with_test: bool) -> Files:
     """Test files are left unread unless `with_test`."""
     if description.simulated_flows:
         if description.path or description.test_path:
-            raise UserError("dataset=demo is simulated and reads no file. For your own data, add dataset=file.")
+            raise UserError(
+                "dataset=demo is simulated and reads no file. For your own data, add dataset=file."
+            )
         return Files([], [], {}, [])
     location, notes = _location(description), []
     training = sources = find_sources(location)
     test = []
     if len(sources) > 1:
         training = _matching(sources, description.files or ["*"])
-        test = _matching(sources, description.test_files)
+        test = [source for source in _matching(sources, description.test_files) if source not in training]
     if not training:
         raise UserError(f"{location} holds none of {description.name}'s files: {listed(description.files)}.")
     if description.test_path:
         test = find_sources(description.test_path)
-        others = [s for s in training if not any(s.member == t.member and s.path.samefile(t.path) for t in test)]
+        others = [
+            s for s in training if not any(s.member == t.member and s.path.samefile(t.path) for t in test)
+        ]
         if not others:
             raise UserError("dataset.test_path names the training data. Give other rows, or leave it out.")
         training = others
-    if description.larger_file_trains and len(training) == len(test) == 1 and _lines(test[0]) > _lines(training[0]):
+    if (
+        description.larger_file_trains
+        and len(training) == len(test) == 1
+        and _lines(test[0]) > _lines(training[0])
+    ):
         training, test = test, training
-        notes.append("The two files' names are swapped: the larger file is the training set, and is used as such.")
+        notes.append(
+            "The two files' names are swapped: the larger file is the training set, and is used as such."
+        )
     if with_test and description.test_files and not test:
-        notes.append(f"Only one of the publisher's two files is here ({Path(training[0].name).name}), so it is split.")
+        notes.append(
+            f"Only one of the publisher's two files is here ({Path(training[0].name).name}), so it is split."
+        )
     if test and not with_test:
         notes.append("The test file is not used under this protocol.")
         test = []

@@ -49,7 +49,14 @@ class Source:
 def _naming(name: str) -> Iterator[None]:
     try:
         yield
-    except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, UnicodeError, pa.ArrowException) as error:
+    except (
+        EOFError,
+        zlib.error,
+        zipfile.BadZipFile,
+        gzip.BadGzipFile,
+        UnicodeError,
+        pa.ArrowException,
+    ) as error:
         raise UserError(f"{name} is truncated, damaged or not what its name says: {error}") from error
     except (OSError, RuntimeError) as error:  # zipfile raises the latter for encrypted members.
         raise UserError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}") from error
@@ -80,7 +87,9 @@ def find_sources(location: str | Path) -> list[Source]:
         raise UserError(f"{location} does not exist.")
     files: list[Path] = []
     for match in matches:
-        inside = (p for p in match.rglob("*") if _wanted(p.relative_to(match).as_posix(), SUFFIXES | {".zip"}))
+        inside = (
+            p for p in match.rglob("*") if _wanted(p.relative_to(match).as_posix(), SUFFIXES | {".zip"})
+        )
         files += sorted(filter(Path.is_file, inside)) if match.is_dir() else [match]
     sources = [source for path in dict.fromkeys(files) for source in _members(path)]
     unpacked = {(source.path.name, source.size) for source in sources if not source.member}

@@ -81,7 +81,9 @@ def _capped(dataset: Dataset, rows: np.ndarray, rng: np.random.Generator) -> np.
 
 def _check_classes(dataset: Dataset, rows: np.ndarray) -> None:
     counts = np.bincount(dataset.y[rows], minlength=len(dataset.classes))
-    if small := [name for name, count in zip(dataset.classes, counts, strict=True) if 0 < count < SMALLEST_CLASS]:
+    if small := [
+        name for name, count in zip(dataset.classes, counts, strict=True) if 0 < count < SMALLEST_CLASS
+    ]:
         raise UserError(
             f"Too few distinct rows to split {listed(small)}: a class needs {SMALLEST_CLASS}. Add rows, "
             "merge the attacks with dataset.task=binary, or leave a label out with dataset.ignore."
@@ -104,7 +106,9 @@ def _outer_splits(
         return {"": (known, test)}
     families = sorted(dataset.families[rows[y[rows] > 0]].unique())
     if len(families) < 2:
-        raise UserError(f"protocol=unseen_attack needs two attack families or more, not only {listed(families)}.")
+        raise UserError(
+            f"protocol=unseen_attack needs two attack families or more, not only {listed(families)}."
+        )
     splits = {}
     for family in families:
         member = np.asarray(dataset.families == family)
@@ -139,7 +143,9 @@ def split_rows(dataset: Dataset, protocol: Protocol, seed: int, calibrate: bool 
             train, calibration = hold_out(train, units, y, protocol.calibration_size, rng)
         if not (len(validation) and len(test) and (y[train] == 0).any() and y[train].any()):
             what = "distinct rows" if dataset.groups is None else "groups"
-            raise UserError(f"Too few {what} to train on benign rows and attacks, and still validate and test.")
+            raise UserError(
+                f"Too few {what} to train on benign rows and attacks, and still validate and test."
+            )
         folds.append(Fold(name, train, validation, calibration, test, int(also_in(test, known, ids).sum())))
     dropped = {
         "ignored": int((y < 0).sum()),

@@ -8,12 +8,16 @@ import numpy as np
 from numba import njit, types
 from numba.extending import get_cython_function_address
 
-llvmlite.binding.add_symbol("idsbench_sgemm", get_cython_function_address("scipy.linalg.cython_blas", "sgemm"))
+llvmlite.binding.add_symbol(
+    "idsbench_sgemm", get_cython_function_address("scipy.linalg.cython_blas", "sgemm")
+)
 _sgemm = types.ExternalFunction("idsbench_sgemm", types.void(*[types.uintp] * 13))
 
 
 @njit(cache=True, nogil=True, inline="always")
-def product(a: np.ndarray, b: np.ndarray, out: np.ndarray, add: bool, scratch: np.ndarray, flip: bool) -> None:
+def product(
+    a: np.ndarray, b: np.ndarray, out: np.ndarray, add: bool, scratch: np.ndarray, flip: bool
+) -> None:
     """`out` (+)= `a` @ `b`, or `a`.T @ `b` if `flip`. Rows are contiguous; `scratch` holds ten int32."""
     # BLAS counts in columns and takes every argument by address, so it computes outᵀ = bᵀ aᵀ.
     scratch[0], scratch[1] = ord("N"), ord("T") if flip else ord("N")

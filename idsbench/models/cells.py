@@ -60,7 +60,9 @@ def lstm_forward(gates: np.ndarray, cell_before: np.ndarray, cell: np.ndarray, a
 
 
 @compiled
-def lstm_backward(gates: np.ndarray, cell_before: np.ndarray, cell: np.ndarray, d_state: np.ndarray, d_cell: np.ndarray) -> None:
+def lstm_backward(
+    gates: np.ndarray, cell_before: np.ndarray, cell: np.ndarray, d_state: np.ndarray, d_cell: np.ndarray
+) -> None:
     i, f, g, o = gates[0], gates[1], gates[2], gates[3]
     for j in range(len(d_state)):
         show, squashed = o[j], tanh(cell[j])

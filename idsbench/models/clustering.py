@@ -50,7 +50,9 @@ class KMeans(Prototypes):
     def learn(self, train: Rows, validation: Rows) -> None:
         model = cluster.KMeans(min(self.clusters, len(train)), random_state=self.seed).fit(train.x)
         self.points_ = model.cluster_centers_
-        self.shares_ = _class_shares(nearest_rows(self.points_, train.x, 1)[0][:, 0], train.y, len(self.points_))
+        self.shares_ = _class_shares(
+            nearest_rows(self.points_, train.x, 1)[0][:, 0], train.y, len(self.points_)
+        )
 
 
 @dataclass(kw_only=True)
@@ -63,7 +65,9 @@ class DBSCAN(Prototypes):
 
     def learn(self, train: Rows, validation: Rows) -> None:
         count = min(self.neighbours, len(train))
-        squared = np.quantile(nearest_rows(train.x, train.x, count)[1][:, -1], self.core_share, method="higher")
+        squared = np.quantile(
+            nearest_rows(train.x, train.x, count)[1][:, -1], self.core_share, method="higher"
+        )
         self.radius_ = 1.001 * float(squared) ** 0.5 + 1e-6
         model = cluster.DBSCAN(self.radius_, min_samples=count).fit(train.x.astype(float))
         clusters, core = model.labels_ + 1, model.core_sample_indices_
@@ -92,7 +96,11 @@ class EM(Classifier):
         x = train.x.astype(float)
         floor = 1e-4 * (x.var(axis=0).max() or 1.0) + 1e-12 * np.square(x).max()
         model = mixture.GaussianMixture(
-            min(self.clusters, len(x)), covariance_type="diag", reg_covar=floor, max_iter=50, random_state=self.seed
+            min(self.clusters, len(x)),
+            covariance_type="diag",
+            reg_covar=floor,
+            max_iter=50,
+            random_state=self.seed,
         ).fit(x)
         self.weights_, self.means_, self.precisions_ = model.weights_, model.means_, model.precisions_
         self.shares_ = _class_shares(model.predict(x), train.y, len(self.means_))

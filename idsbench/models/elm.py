@@ -27,7 +27,11 @@ class ELM(ScoringClassifier):
         return torch.tensor(self.hidden_, device=resolve_device(self.device))
 
     def activations(self, x: np.ndarray) -> Tensor:
-        return torch.addmm(self.layer[-1], torch.tensor(x, device=self.layer.device), self.layer[:-1]).sigmoid_().double()
+        return (
+            torch.addmm(self.layer[-1], torch.tensor(x, device=self.layer.device), self.layer[:-1])
+            .sigmoid_()
+            .double()
+        )
 
     def learn_scores(self, train: Rows) -> None:
         """Solve (HᵀH + λI)β = HᵀY, summing over blocks of rows."""
@@ -43,9 +47,13 @@ class ELM(ScoringClassifier):
                 total[:, self.units :].addmm_(hidden.T, identity[train.y[part][block].tolist()])
             return total
 
-        total = torch.stack(parallel_map(moments, blocks(len(train), max(16384, len(train) // 16)))).sum(dim=0)
+        total = torch.stack(parallel_map(moments, blocks(len(train), max(16384, len(train) // 16)))).sum(
+            dim=0
+        )
         total.diagonal().add_(self.ridge)
-        self.output_ = torch.linalg.solve(total[:, : self.units], total[:, self.units :]).contiguous().cpu().numpy()
+        self.output_ = (
+            torch.linalg.solve(total[:, : self.units], total[:, self.units :]).contiguous().cpu().numpy()
+        )
 
     def scores(self, x: np.ndarray) -> np.ndarray:
         return (self.activations(x) @ torch.tensor(self.output_, device=self.layer.device)).cpu().numpy()

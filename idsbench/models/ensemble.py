@@ -26,7 +26,13 @@ class Ensemble(Committee, Trained):
 
     def members(self) -> list[Classifier]:
         shared = {field.name: getattr(self, field.name) for field in fields(Trained)}
-        return [BiLSTM(**shared), GRU(**shared), ELM(units=self.elm_units, seed=self.seed, device=self.device)]
+        return [
+            BiLSTM(**shared),
+            GRU(**shared),
+            ELM(units=self.elm_units, seed=self.seed, device=self.device),
+        ]
 
     def weigh(self, validation: Rows) -> np.ndarray:
-        return earned_weights(np.array([member.predict(validation.x) == validation.y for member in self.members_]))
+        return earned_weights(
+            np.array([member.predict(validation.x) == validation.y for member in self.members_])
+        )

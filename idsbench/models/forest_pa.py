@@ -16,7 +16,9 @@ BINS = 64
 
 
 @njit(cache=True, nogil=True)
-def _best_cut(bins: np.ndarray, y: np.ndarray, rows: np.ndarray, totals: np.ndarray, weights: np.ndarray) -> tuple[int, int]:
+def _best_cut(
+    bins: np.ndarray, y: np.ndarray, rows: np.ndarray, totals: np.ndarray, weights: np.ndarray
+) -> tuple[int, int]:
     """The input and bin with the largest weighted fall in Gini impurity, or -1."""
     counts = np.zeros((bins.shape[1], BINS, len(totals)), np.int32)
     for row in rows:
@@ -42,20 +44,30 @@ def _best_cut(bins: np.ndarray, y: np.ndarray, rows: np.ndarray, totals: np.ndar
 
 def penalties(levels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A weight for inputs first tested at these levels (the root is 1): from e^(−1/(λ−1)) to e^(−1/λ)."""
-    return rng.uniform(np.where(levels > 1, np.exp(-1 / np.maximum(levels - 1, 1)) + 1e-4, 0), np.exp(-1 / levels) + 1e-4)
+    return rng.uniform(
+        np.where(levels > 1, np.exp(-1 / np.maximum(levels - 1, 1)) + 1e-4, 0), np.exp(-1 / levels) + 1e-4
+    )
 
 
 @dataclass(kw_only=True)
 class ForestPA(Forest):
     trees: Count = 30
 
-    def grow_tree(self, bins: np.ndarray, y: np.ndarray, sample: np.ndarray, edges: np.ndarray, weights: np.ndarray) -> tuple[Nodes, np.ndarray]:
+    def grow_tree(
+        self, bins: np.ndarray, y: np.ndarray, sample: np.ndarray, edges: np.ndarray, weights: np.ndarray
+    ) -> tuple[Nodes, np.ndarray]:
         """The tree, and the level at which it first tests each input (0 for never)."""
         queue, nodes, levels = [(sample, 1)], [], np.zeros(len(weights), int)
         for rows, level in queue:
             totals = np.bincount(y[rows], minlength=self.class_count).astype(float)
-            j, cut = _best_cut(bins, y, rows, totals, weights) if level <= self.depth and totals.max() < len(rows) else (-1, -1)
-            nodes.append((j, edges[j, cut], (len(queue), len(queue) + 1) if j >= 0 else (-1, -1), totals / len(rows)))
+            j, cut = (
+                _best_cut(bins, y, rows, totals, weights)
+                if level <= self.depth and totals.max() < len(rows)
+                else (-1, -1)
+            )
+            nodes.append(
+                (j, edges[j, cut], (len(queue), len(queue) + 1) if j >= 0 else (-1, -1), totals / len(rows))
+            )
             if j >= 0:
                 left = bins[rows, j] <= cut
                 queue += [(rows[left], level + 1), (rows[~left], level + 1)]
@@ -64,8 +76,12 @@ class ForestPA(Forest):
 
     def grow(self, train: Rows) -> list[Nodes]:
         rng = np.random.default_rng(self.seed)
-        edges = np.quantile(train.sample(50_000, self.seed).x, np.linspace(0, 1, BINS - 1), axis=0, method="lower").T
-        bins = np.column_stack([np.searchsorted(cuts, x).astype(np.uint8) for cuts, x in zip(edges, train.x.T, strict=True)])
+        edges = np.quantile(
+            train.sample(50_000, self.seed).x, np.linspace(0, 1, BINS - 1), axis=0, method="lower"
+        ).T
+        bins = np.column_stack(
+            [np.searchsorted(cuts, x).astype(np.uint8) for cuts, x in zip(edges, train.x.T, strict=True)]
+        )
         weights, recovery, trees = np.ones(len(edges)), np.zeros(len(edges)), []
         for number in range(self.trees):
             tree, levels = self.grow_tree(bins, train.y, self.bootstrap(len(train), number), edges, weights)

@@ -51,7 +51,10 @@ class Forest(Classifier):
         trees = self.grow(train)
         self.sizes_ = np.array([len(tree.inputs) for tree in trees])
         kinds = (np.int32, np.float64, np.int32, np.float32)
-        self.nodes_ = [np.concatenate(parts).astype(kind) for parts, kind in zip(zip(*trees, strict=True), kinds, strict=True)]
+        self.nodes_ = [
+            np.concatenate(parts).astype(kind)
+            for parts, kind in zip(zip(*trees, strict=True), kinds, strict=True)
+        ]
 
     @cached_property
     def checked_trees(self) -> list[Nodes]:
@@ -82,10 +85,17 @@ class RandomForest(Forest):
     def grow(self, train: Rows) -> list[Nodes]:
         def grow_tree(number: int) -> Nodes:
             rows, weights = np.unique(self.bootstrap(len(train), number), return_counts=True)
-            model = DecisionTreeClassifier(max_depth=self.depth, max_features="sqrt", random_state=self.seed + number)
+            model = DecisionTreeClassifier(
+                max_depth=self.depth, max_features="sqrt", random_state=self.seed + number
+            )
             tree = model.fit(train.x[rows], train.y[rows], weights).tree_
             shares = np.zeros((tree.node_count, self.class_count))
             shares[:, model.classes_] = tree.value[:, 0]
-            return Nodes(tree.feature, tree.threshold, np.column_stack([tree.children_left, tree.children_right]), shares)
+            return Nodes(
+                tree.feature,
+                tree.threshold,
+                np.column_stack([tree.children_left, tree.children_right]),
+                shares,
+            )
 
         return parallel_map(grow_tree, range(self.trees))

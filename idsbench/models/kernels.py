@@ -25,7 +25,9 @@ class KernelMachine(Classifier):
     def gamma_for(self, x: np.ndarray) -> float:
         return self.sharpness / (x.shape[1] * (float(x.var(dtype=float)) or 1.0))
 
-    def keep(self, gamma: float, support: np.ndarray, coefficients: np.ndarray, intercept: np.ndarray) -> None:
+    def keep(
+        self, gamma: float, support: np.ndarray, coefficients: np.ndarray, intercept: np.ndarray
+    ) -> None:
         self.gamma_, self.support_ = gamma, support.astype(float)
         self.coefficients_, self.intercept_ = coefficients, intercept
 
@@ -65,7 +67,11 @@ class SVM(KernelMachine, ScoringClassifier):
         model = svm.SVC(C=self.penalty, gamma=gamma).fit(train.x, train.y)
         owner = train.y[model.support_]
         pairs = [
-            np.where(owner == first, model.dual_coef_[second - 1], np.where(owner == second, model.dual_coef_[first], 0))
+            np.where(
+                owner == first,
+                model.dual_coef_[second - 1],
+                np.where(owner == second, model.dual_coef_[first], 0),
+            )
             for first, second in combinations(range(self.class_count), 2)
         ]
         sign = -1 if self.class_count == 2 else 1  # scikit-learn flips the binary case.

@@ -30,7 +30,9 @@ class _Fused(torch.autograd.Function):
             space = recurrence.workspace(*shape)
         arrays = [weight.numpy() for weight in weights]
         for side in range(directions):
-            recurrence.pack(layer.lstm, *arrays[4 * side : 4 * side + 4], space.weights[side], space.swapped[side])
+            recurrence.pack(
+                layer.lstm, *arrays[4 * side : 4 * side + 4], space.weights[side], space.swapped[side]
+            )
         out = np.empty((rows, steps if layer.sequence else 1, directions, units), np.float32)
         kernel = partial(recurrence.forward, layer.lstm, x.contiguous().numpy(), space, out)
         if learning:
@@ -48,8 +50,13 @@ class _Fused(torch.autograd.Function):
         lanes, steps, lane_rows, depth = space.inputs.shape
         rows, directions, wanted = shape[0], shape[2], ctx.needs_input_grad[2]
         d_x = np.empty((directions * wanted, lanes // directions * lane_rows, steps, depth - 1), np.float32)
-        _in_parallel(partial(recurrence.backward, lstm, d_out.contiguous().numpy().reshape(shape), space, d_x), lanes)
-        sides = [recurrence.unpack(lstm, space.d_weights, side, directions, depth - 1) for side in range(directions)]
+        _in_parallel(
+            partial(recurrence.backward, lstm, d_out.contiguous().numpy().reshape(shape), space, d_x), lanes
+        )
+        sides = [
+            recurrence.unpack(lstm, space.d_weights, side, directions, depth - 1)
+            for side in range(directions)
+        ]
         spare.append(space)
         d_input = torch.from_numpy(sum(d_x[1:], d_x[0])[:rows]) if wanted else None
         return None, None, d_input, *(torch.from_numpy(gradient) for side in sides for gradient in side)
@@ -61,7 +68,15 @@ class Recurrent(nn.Module):
     A GPU runs the stock module. A CPU runs the same equations on the same weights in a fused kernel.
     """
 
-    def __init__(self, kind: type[nn.GRU | nn.LSTM], width: int, units: int, *, both: bool = False, sequence: bool = False) -> None:
+    def __init__(
+        self,
+        kind: type[nn.GRU | nn.LSTM],
+        width: int,
+        units: int,
+        *,
+        both: bool = False,
+        sequence: bool = False,
+    ) -> None:
         super().__init__()
         self.stock = kind(width, units, batch_first=True, bidirectional=both)
         self.lstm, self.sequence = kind is nn.LSTM, sequence

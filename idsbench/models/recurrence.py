@@ -54,7 +54,15 @@ def _slots(lstm: bool, gate: int) -> tuple[int, int]:
 
 
 @compiled
-def pack(lstm: bool, w_ih: np.ndarray, w_hh: np.ndarray, b_ih: np.ndarray, b_hh: np.ndarray, weights: np.ndarray, swapped: np.ndarray) -> None:
+def pack(
+    lstm: bool,
+    w_ih: np.ndarray,
+    w_hh: np.ndarray,
+    b_ih: np.ndarray,
+    b_hh: np.ndarray,
+    weights: np.ndarray,
+    swapped: np.ndarray,
+) -> None:
     """Rearrange one direction's PyTorch weights."""
     width, units = w_ih.shape[1], w_hh.shape[1]
     for row in range(len(w_ih)):
@@ -69,7 +77,9 @@ def pack(lstm: bool, w_ih: np.ndarray, w_hh: np.ndarray, b_ih: np.ndarray, b_hh:
 
 
 @compiled
-def unpack(lstm: bool, d_weights: np.ndarray, direction: int, directions: int, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def unpack(
+    lstm: bool, d_weights: np.ndarray, direction: int, directions: int, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Sum one direction's gradients over its lanes, in PyTorch's layout."""
     total, units = d_weights[direction], d_weights.shape[3]
     flat = total.reshape(-1)
@@ -100,9 +110,17 @@ def forward(lstm: bool, x: np.ndarray, space: Workspace, out: np.ndarray, start:
         block, direction = divmod(lane, directions)
         top, own = block * LANE_ROWS, lane % len(space.gates)
         count = min(LANE_ROWS, len(x) - top)
-        inputs, gates, states, cells = space.inputs[own], space.gates[own], space.states[own], space.cells[own]
+        inputs, gates, states, cells = (
+            space.inputs[own],
+            space.gates[own],
+            space.states[own],
+            space.cells[own],
+        )
         weights = space.weights[direction]
-        sums, matrices = gates.reshape(steps, 4, LANE_ROWS, units), states.reshape(steps + 1, LANE_ROWS, units)
+        sums, matrices = (
+            gates.reshape(steps, 4, LANE_ROWS, units),
+            states.reshape(steps + 1, LANE_ROWS, units),
+        )
         for t in range(steps):
             step = steps - 1 - t if direction else t
             for row in range(LANE_ROWS):
@@ -134,9 +152,17 @@ def backward(lstm: bool, d_out: np.ndarray, space: Workspace, d_x: np.ndarray, s
     for lane in range(start, stop):
         block, direction = divmod(lane, directions)
         top = block * LANE_ROWS
-        inputs, gates, states, cells = space.inputs[lane], space.gates[lane], space.states[lane], space.cells[lane]
+        inputs, gates, states, cells = (
+            space.inputs[lane],
+            space.gates[lane],
+            space.states[lane],
+            space.cells[lane],
+        )
         swapped, d_weights = space.swapped[direction], space.d_weights[lane]
-        d_sums, matrices = gates.reshape(steps, 4, LANE_ROWS, units), states.reshape(steps + 1, LANE_ROWS, units)
+        d_sums, matrices = (
+            gates.reshape(steps, 4, LANE_ROWS, units),
+            states.reshape(steps + 1, LANE_ROWS, units),
+        )
         d_state, d_cell = np.zeros(LANE_ROWS * units, np.float32), np.zeros(LANE_ROWS * units, np.float32)
         d_matrix = d_state.reshape(LANE_ROWS, units)
         d_weights[:] = 0
@@ -159,4 +185,6 @@ def backward(lstm: bool, d_out: np.ndarray, space: Workspace, d_x: np.ndarray, s
                     product(d_sum, swapped[slot, :, :width], d_input, slot > 0, scratch, False)
                 if t and (lstm or slot != 2):
                     product(matrices[t], d_sum, d_weights[slot, width + 1 :], True, scratch, True)
-                    product(d_sum, swapped[slot, :, width + 1 :], d_matrix, slot > 0 or not lstm, scratch, False)
+                    product(
+                        d_sum, swapped[slot, :, width + 1 :], d_matrix, slot > 0 or not lstm, scratch, False
+                    )

@@ -13,7 +13,9 @@ INPUT_GAIN = 3.0
 
 
 class RecurrentNetwork(Network):
-    def reader(self, inputs: int, kind: type[nn.GRU | nn.LSTM], *, both: bool = False, sequence: bool = False) -> list[nn.Module]:
+    def reader(
+        self, inputs: int, kind: type[nn.GRU | nn.LSTM], *, both: bool = False, sequence: bool = False
+    ) -> list[nn.Module]:
         width = -(-inputs // self.steps) if self.steps else min(self.step_width, inputs)
         layer = Recurrent(kind, width, self.units, both=both, sequence=sequence)
         for name, weights in layer.named_parameters():
@@ -53,4 +55,8 @@ class BiLSTM(RecurrentNetwork):
 
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         attention = TimeAttention(2 * self.units, self.heads)
-        return [*self.reader(inputs, nn.LSTM, both=True, sequence=True), attention, nn.Linear(attention.width, outputs)]
+        return [
+            *self.reader(inputs, nn.LSTM, both=True, sequence=True),
+            attention,
+            nn.Linear(attention.width, outputs),
+        ]

@@ -47,7 +47,9 @@ def one_cycle(done: float) -> float:
 
 
 def outputs(network: nn.Module, x: Tensor) -> Tensor:
-    return torch.cat(parallel_map(torch.no_grad()(lambda block: network(x[block])), blocks(len(x), BLOCK_ROWS)))
+    return torch.cat(
+        parallel_map(torch.no_grad()(lambda block: network(x[block])), blocks(len(x), BLOCK_ROWS))
+    )
 
 
 def train_network(
@@ -77,7 +79,9 @@ def train_network(
             sheet = rng.random((2 * size, head.in_features), np.float32) >= settings.dropout
             masks = torch.from_numpy(sheet).to(x.device) / (1 - settings.dropout)
             seen = []
-            for number, (batch, shift) in enumerate(zip(batches, rng.integers(size, size=len(batches)), strict=True)):
+            for number, (batch, shift) in enumerate(
+                zip(batches, rng.integers(size, size=len(batches)), strict=True)
+            ):
                 rows = order[batch]
                 hidden = x.index_select(0, rows)
                 for layer in body:
@@ -85,10 +89,30 @@ def train_network(
                 loss = loss_of(head(hidden * masks[shift : shift + len(rows)]), y.index_select(0, rows))
                 gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, parameters)]
                 # A short last batch is noisier, so it takes a shorter step.
-                rate = settings.learning_rate * one_cycle((epoch + number / len(batches)) / epochs) * len(rows) / size
+                rate = (
+                    settings.learning_rate
+                    * one_cycle((epoch + number / len(batches)) / epochs)
+                    * len(rows)
+                    / size
+                )
                 with torch.no_grad():
                     # The functional form: torch.optim.Adam costs a second to import its compiler.
-                    adam(parameters, gradients, means, squares, [], counts, fused=True, amsgrad=False, beta1=0.9, beta2=0.99, lr=rate, weight_decay=0.0, eps=1e-8, maximize=False)
+                    adam(
+                        parameters,
+                        gradients,
+                        means,
+                        squares,
+                        [],
+                        counts,
+                        fused=True,
+                        amsgrad=False,
+                        beta1=0.9,
+                        beta2=0.99,
+                        lr=rate,
+                        weight_decay=0.0,
+                        eps=1e-8,
+                        maximize=False,
+                    )
                 seen.append(loss.detach())
             found = outputs(network, validation[0])
             losses["train"].append(float(torch.stack(seen).mean()))

@@ -28,9 +28,13 @@ class WiSARD(ScoringClassifier):
         levels = np.linspace(0, 1, self.thermometer_bits, endpoint=False)
         thresholds = np.quantile(train.sample(50_000, self.seed).x, levels, axis=0, method="lower")
         tables = min(MOST_TABLES, -(-thresholds.size // self.address_bits))
-        bits = np.resize(np.random.default_rng(self.seed).permutation(thresholds.size), (tables, self.address_bits))
+        bits = np.resize(
+            np.random.default_rng(self.seed).permutation(thresholds.size), (tables, self.address_bits)
+        )
         self.inputs_, self.thresholds_ = bits % thresholds.shape[1], thresholds.ravel()[bits]
-        addresses = np.hstack(parallel_map(lambda block: self.addresses(train.x[block]), blocks(len(train), 1024)))
+        addresses = np.hstack(
+            parallel_map(lambda block: self.addresses(train.x[block]), blocks(len(train), 1024))
+        )
         cells = 2**self.address_bits
         # How many bleaching thresholds each count reaches is all that scoring needs.
         self.levels_ = np.empty((tables, cells, self.class_count), np.uint8)
@@ -41,4 +45,6 @@ class WiSARD(ScoringClassifier):
     def scores(self, x: np.ndarray) -> np.ndarray:
         """The tables that know the row, for each class. Bleaching, a rising least count, breaks ties."""
         levels = self.levels_[np.arange(len(self.levels_))[:, None], self.addresses(x)]
-        return sum((levels > level).sum(axis=0) / (len(levels) + 1.0) ** level for level in range(len(BLEACHING)))
+        return sum(
+            (levels > level).sum(axis=0) / (len(levels) + 1.0) ** level for level in range(len(BLEACHING))
+        )

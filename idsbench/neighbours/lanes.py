@@ -31,7 +31,9 @@ def within(_typing: Any, point: Any, low: Any, high: Any, block: Any, limit: Any
             return context.make_array(signature.args[position])(context, builder, arguments[position])
 
         def lanes(position: int, row: Any) -> Any:
-            return builder.load(builder.gep(builder.bitcast(array(position).data, vector.as_pointer()), [row]), align=4)
+            return builder.load(
+                builder.gep(builder.bitcast(array(position).data, vector.as_pointer()), [row]), align=4
+            )
 
         def splat(value: Any) -> Any:
             first = builder.insert_element(vector(None), value, ir.IntType(32)(0))

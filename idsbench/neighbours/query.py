@@ -20,7 +20,12 @@ def _closest(bits: int, distances: np.ndarray) -> int:
 
 @njit(cache=True, nogil=True)
 def _search(
-    tree: Tree, queries: np.ndarray, expected: np.ndarray, votes: np.ndarray, rows: np.ndarray, radii: np.ndarray
+    tree: Tree,
+    queries: np.ndarray,
+    expected: np.ndarray,
+    votes: np.ndarray,
+    rows: np.ndarray,
+    radii: np.ndarray,
 ) -> None:
     """Fill in each query's votes by class, its k nearest rows and their squared distances.
 
@@ -30,7 +35,11 @@ def _search(
     """
     points, weights, leaf_low, leaf_high = tree.points, tree.weights, tree.leaf_low, tree.leaf_high
     groups, last = len(tree.labels), rows.shape[1] - 1
-    to_block, to_leaf, to_row = np.empty(LANES, np.float32), np.empty(LANES, np.float32), np.empty(LANES, np.float32)
+    to_block, to_leaf, to_row = (
+        np.empty(LANES, np.float32),
+        np.empty(LANES, np.float32),
+        np.empty(LANES, np.float32),
+    )
     to_group = np.empty(len(tree.group_low) * LANES, np.float32)
     hit_distance, hit_label = np.empty(weights.size, np.float32), np.empty(weights.size, np.int32)
     hit_weight, point = np.empty(weights.size, np.int32), np.empty(queries.shape[1], np.float32)
@@ -49,7 +58,9 @@ def _search(
             while True:
                 group, nearest = -1, bound
                 for other in range(groups):
-                    if to_group[other] <= nearest and (stage == 2 or (tree.labels[other] == own) == (stage == 0)):
+                    if to_group[other] <= nearest and (
+                        stage == 2 or (tree.labels[other] == own) == (stage == 0)
+                    ):
                         group, nearest = other, to_group[other]
                 if group < 0:
                     break
@@ -69,14 +80,21 @@ def _search(
                         if distance > bound:
                             continue
                         contested |= label != own
-                        hit_distance[hits], hit_label[hits], hit_weight[hits] = distance, label, weights[leaf, lane]
+                        hit_distance[hits], hit_label[hits], hit_weight[hits] = (
+                            distance,
+                            label,
+                            weights[leaf, lane],
+                        )
                         hits += 1
                         for _ in range(weights[leaf, lane]):
                             if distance >= radii[query, last]:
                                 break
                             place = last
                             while place and radii[query, place - 1] > distance:
-                                radii[query, place], rows[query, place] = radii[query, place - 1], rows[query, place - 1]
+                                radii[query, place], rows[query, place] = (
+                                    radii[query, place - 1],
+                                    rows[query, place - 1],
+                                )
                                 place -= 1
                             radii[query, place], rows[query, place] = distance, tree.rows[leaf, lane]
                         bound = radii[query, last]

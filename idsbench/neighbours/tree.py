@@ -26,7 +26,9 @@ class Tree(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def collapse(x: np.ndarray, y: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def collapse(
+    x: np.ndarray, y: np.ndarray, columns: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The distinct (values in `columns`, label) rows, their labels, how often and where first each occurs."""
     count, width = len(x), len(columns)
     distinct = np.empty((count, width), np.float32)
@@ -115,7 +117,9 @@ def _leaves(x: np.ndarray, order: np.ndarray, class_ends: np.ndarray) -> tuple[n
 
 
 @njit(cache=True, nogil=True)
-def _fill(x: np.ndarray, weights: np.ndarray, firsts: np.ndarray, order: np.ndarray, starts: np.ndarray, tree: Tree) -> None:
+def _fill(
+    x: np.ndarray, weights: np.ndarray, firsts: np.ndarray, order: np.ndarray, starts: np.ndarray, tree: Tree
+) -> None:
     width = x.shape[1]
     low, high = np.empty(width, np.float32), np.empty(width, np.float32)
     for group in range(len(tree.labels)):
@@ -156,6 +160,16 @@ def build_tree(x: np.ndarray, y: np.ndarray | None = None, columns: np.ndarray |
     rows, counts = np.empty((2, leaves, LANES), np.int32)
     top = -(-groups // LANES)
     group_labels = labels[order[starts[first_leaf[:-1]]]].astype(np.int64)
-    tree = Tree(boxes(leaves), rows, counts, boxes(groups), boxes(groups), first_leaf, group_labels, boxes(top), boxes(top))
+    tree = Tree(
+        boxes(leaves),
+        rows,
+        counts,
+        boxes(groups),
+        boxes(groups),
+        first_leaf,
+        group_labels,
+        boxes(top),
+        boxes(top),
+    )
     _fill(x, weights, firsts, order, starts, tree)
     return tree

@@ -77,7 +77,9 @@ class Search:
             self._points = self._steps.send(costs)
 
 
-def offer(x: np.ndarray, costs: np.ndarray, agents: np.ndarray, trials: np.ndarray, tried: np.ndarray) -> None:
+def offer(
+    x: np.ndarray, costs: np.ndarray, agents: np.ndarray, trials: np.ndarray, tried: np.ndarray
+) -> None:
     """Move each of the agents to its trial point where that is strictly better."""
     better = tried < costs[agents]
     x[agents[better]], costs[agents[better]] = trials[better], tried[better]

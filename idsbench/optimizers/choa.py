@@ -24,7 +24,12 @@ class ChOA(Optimizer):
 
             # Attacker, barrier, chaser and driver each calm down along a curve of their own.
             tau, rounds = search.tau, search.budget / search.size
-            curves = [(1 - tau) ** 2, np.exp(-16 * tau**2), 1 - tau**3, 1 - np.log1p(tau * rounds) / np.log1p(rounds)]
+            curves = [
+                (1 - tau) ** 2,
+                np.exp(-16 * tau**2),
+                1 - tau**3,
+                1 - np.log1p(tau * rounds) / np.log1p(rounds),
+            ]
             chaos = logistic(chaos, search.rng)
             targets = []
             for leader, curve in zip(leaders, curves, strict=False):

@@ -33,7 +33,9 @@ class HHO(Optimizer):
         other = x[search.rng.integers(len(x), size=len(x))]
 
         perch = np.where(
-            high_q, other - r() * abs(other - 2 * r() * x), prey - mean - r() * (search.lower + r() * search.span)
+            high_q,
+            other - r() * abs(other - 2 * r() * x),
+            prey - mean - r() * (search.lower + r() * search.span),
         )
         besiege = np.where(soft, prey - x - energy * abs(jump * prey - x), prey - energy * abs(prey - x))
         dive = prey - energy * abs(jump * prey - np.where(soft, x, mean))

@@ -16,10 +16,14 @@ class MVO(Optimizer):
             order = np.argsort(costs, kind="stable")
             ranked = x[order]
             inflation = costs[order, None] / (np.linalg.norm(costs) or 1)
-            white_holes = np.take_along_axis(ranked, search.rng.choice(search.size, x.shape, p=roulette), axis=0)
+            white_holes = np.take_along_axis(
+                ranked, search.rng.choice(search.size, x.shape, p=roulette), axis=0
+            )
             x = np.where(r() < inflation, white_holes, ranked)
 
             wormhole_probability = 0.2 + 0.8 * search.tau
             distance = (1 - search.tau ** (1 / 6)) * (search.lower + r() * search.span)
-            x = np.where(r() < wormhole_probability, search.best + np.where(r() < 0.5, distance, -distance), x)
+            x = np.where(
+                r() < wormhole_probability, search.best + np.where(r() < 0.5, distance, -distance), x
+            )
             x[0] = ranked[0]

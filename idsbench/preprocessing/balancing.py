@@ -25,7 +25,9 @@ class Balancer(BaseEstimator, ABC):
         """`categorical` is a mask of the columns that must not be interpolated."""
         classes, codes = np.unique(y, return_inverse=True)
         x = np.asarray(X, dtype=np.float32)
-        rows, _ = self.resample(Rows(x, codes), np.zeros(x.shape[1], bool) if categorical is None else categorical)
+        rows, _ = self.resample(
+            Rows(x, codes), np.zeros(x.shape[1], bool) if categorical is None else categorical
+        )
         return rows.x, classes[rows.y]
 
 
@@ -44,7 +46,9 @@ class Oversampler(Balancer):
     rows_per_class: Count | None = 200_000  # No class grows beyond this.
 
     @abstractmethod
-    def synthesize(self, x: np.ndarray, count: int, categorical: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def synthesize(
+        self, x: np.ndarray, count: int, categorical: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
         """`count` new rows like `x`, the two or more rows of one class."""
 
     def resample(self, rows: Rows, categorical: np.ndarray) -> tuple[Rows, np.ndarray]:
@@ -55,7 +59,9 @@ class Oversampler(Balancer):
         with serial_libraries():
             for label in np.flatnonzero(missing):
                 x, count = rows.x[rows.y == label], int(missing[label])
-                made.append(self.synthesize(x, count, categorical, rng) if len(x) > 1 else x.repeat(count, axis=0))
+                made.append(
+                    self.synthesize(x, count, categorical, rng) if len(x) > 1 else x.repeat(count, axis=0)
+                )
         balanced = Rows(np.concatenate(made), np.r_[rows.y, np.repeat(np.arange(len(counts)), missing)])
         return balanced, np.r_[np.arange(len(rows)), np.full(missing.sum(), -1)]
 
@@ -63,7 +69,9 @@ class Oversampler(Balancer):
 class Smote(Oversampler):
     """imbalanced-learn's SMOTE. A new row takes its categories from the nearest real one."""
 
-    def synthesize(self, x: np.ndarray, count: int, categorical: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def synthesize(
+        self, x: np.ndarray, count: int, categorical: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
         from imblearn.over_sampling import SMOTE
         from sklearn.neighbors import NearestNeighbors
 
@@ -72,7 +80,9 @@ class Smote(Oversampler):
                 return nearest_rows(X, X, self.n_neighbors)[0]
 
         finder = TreeSearch(n_neighbors=min(self.neighbours + 1, len(x)), algorithm="brute")
-        smote = SMOTE(sampling_strategy={1: len(x) + count}, k_neighbors=finder, random_state=int(rng.integers(2**31)))
+        smote = SMOTE(
+            sampling_strategy={1: len(x) + count}, k_neighbors=finder, random_state=int(rng.integers(2**31))
+        )
         # SMOTE insists on a second class, which it leaves alone.
         made = smote.fit_resample(np.vstack([x[:1], x]), np.r_[0, np.ones(len(x), int)])[0][len(x) + 1 :]
         if categorical.any():

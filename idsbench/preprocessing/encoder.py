@@ -41,7 +41,9 @@ def _ranked(text: pd.Categorical, attack: np.ndarray, most: int) -> list[str | N
     """The common categories in order of their smoothed share of attacks, which a single number can carry."""
     counts = np.bincount(text.codes, minlength=len(text.categories))
     attacks = np.bincount(text.codes, attack, len(text.categories))
-    common = sorted(np.flatnonzero(counts >= RARE_ROWS), key=lambda code: (-counts[code], text.categories[code]))[:most]
+    common = sorted(
+        np.flatnonzero(counts >= RARE_ROWS), key=lambda code: (-counts[code], text.categories[code])
+    )[:most]
     hits, sizes = (np.r_[total[common], total.sum() - total[common].sum()] for total in (attacks, counts))
     names = [*text.categories[common], None]
     return [names[place] for place in np.argsort((hits + 10 * attack.mean()) / (sizes + 10), kind="stable")]
@@ -71,13 +73,17 @@ class Encoder:
         out = np.empty((len(rows), len(self.owners)), np.float32)
 
         def fill(block: slice) -> None:
-            out[block] = np.vstack([feature.encode(columns[feature.name][rows[block]]) for feature in self.features]).T
+            out[block] = np.vstack(
+                [feature.encode(columns[feature.name][rows[block]]) for feature in self.features]
+            ).T
 
         parallel_map(fill, blocks(len(rows), 2**14))
         return out
 
 
-def fit_encoder(columns: Mapping[str, Column], rows: np.ndarray, attack: np.ndarray, settings: Preprocessing) -> Encoder:
+def fit_encoder(
+    columns: Mapping[str, Column], rows: np.ndarray, attack: np.ndarray, settings: Preprocessing
+) -> Encoder:
     """Fit on the given rows alone. `attack` marks the attacks among them."""
 
     def fit(name: str) -> Feature:
@@ -86,6 +92,8 @@ def fit_encoder(columns: Mapping[str, Column], rows: np.ndarray, attack: np.ndar
             return Feature(name, fit_scale(column, settings.name))
         categories = _ranked(column, attack, MOST_CATEGORIES[settings.encoding])
         ordinal = settings.encoding == "ordinal"
-        return Feature(name, fit_scale(_codes(column, categories), settings.name) if ordinal else None, categories)
+        return Feature(
+            name, fit_scale(_codes(column, categories), settings.name) if ordinal else None, categories
+        )
 
     return Encoder(parallel_map(fit, columns))

@@ -49,7 +49,9 @@ class LSHSmote(Oversampler):
             found[lonely] = nearest_rows(x, x[lonely], k + 1)[0][:, 1:]
         return found
 
-    def synthesize(self, x: np.ndarray, count: int, categorical: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def synthesize(
+        self, x: np.ndarray, count: int, categorical: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
         # Copies of a row are no neighbours to it, but make it a likelier starting point.
         ids = row_ids(x.T)
         distinct = x[np.unique(ids, return_index=True)[1]]

@@ -24,7 +24,9 @@ def _finite(values: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _apply(values: np.ndarray, fills: np.ndarray, knots: np.ndarray, levels: np.ndarray, clip: bool) -> np.ndarray:
+def _apply(
+    values: np.ndarray, fills: np.ndarray, knots: np.ndarray, levels: np.ndarray, clip: bool
+) -> np.ndarray:
     out = np.empty(len(values), np.float32)
     for row in range(len(values)):
         value = values[row]
@@ -70,7 +72,9 @@ def fit_scale(values: np.ndarray, scaling: Scaling) -> Scale:
         # Equal values share their middle rank, but the smallest is 0 and the largest 1.
         ranks = (np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right") - 1) / 2
         return Scale(fills, knots, np.r_[0.0, ranks[1:-1].clip(0) / max(1, len(ordered) - 1), 1.0], True)
-    origin, unit = {"none": (0.0, 1.0), "zscore": (finite.mean(), finite.std())}.get(scaling, (low, high - low))
+    origin, unit = {"none": (0.0, 1.0), "zscore": (finite.mean(), finite.std())}.get(
+        scaling, (low, high - low)
+    )
     if scaling != "none" and (low == high or origin + unit == origin):
         origin, unit = low, max(1.0, abs(low))
     return Scale(fills, np.array([origin, origin + unit]), np.array([0.0, 1.0]), scaling == "quantile")

@@ -34,7 +34,9 @@ def _sequence(x: np.ndarray, previous: np.ndarray, rows: np.ndarray, out: np.nda
 
 
 @njit(cache=True, nogil=True)
-def _statistics(x: np.ndarray, previous: np.ndarray, rows: np.ndarray, spans: np.ndarray, out: np.ndarray) -> None:
+def _statistics(
+    x: np.ndarray, previous: np.ndarray, rows: np.ndarray, spans: np.ndarray, out: np.ndarray
+) -> None:
     width = x.shape[1]
     sums, squares = np.empty(width), np.empty(width)
     for position, now in enumerate(rows):

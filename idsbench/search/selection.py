@@ -41,10 +41,14 @@ class Selector(SelectorMixin, BaseEstimator):
     seed: Seed = 0
 
     @abstractmethod
-    def choose(self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+    def choose(
+        self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
+    ) -> tuple[np.ndarray, dict]:
         """A mask of features, and a summary. `owners` names the feature that each input belongs to."""
 
-    def select(self, train: Rows, validation: Rows, owners: np.ndarray, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+    def select(
+        self, train: Rows, validation: Rows, owners: np.ndarray, categorical: np.ndarray
+    ) -> tuple[np.ndarray, dict]:
         fit, score = search_rows(train, validation, self.rows, self.seed)
         mask, summary = self.choose(fit, score, owners, categorical)
         return mask, {"fit_rows": len(fit), "score_rows": len(score), **summary}
@@ -52,7 +56,9 @@ class Selector(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         x, y = validate_data(self, X, y, dtype=np.float32, order="C")
         train, validation = Rows(x, np.unique(y, return_inverse=True)[1]).split(0.2, self.seed)
-        self.support_, self.summary_ = self.select(train, validation, np.arange(x.shape[1]), np.zeros(x.shape[1], bool))
+        self.support_, self.summary_ = self.select(
+            train, validation, np.arange(x.shape[1]), np.zeros(x.shape[1], bool)
+        )
         return self
 
     def _get_support_mask(self) -> np.ndarray:
@@ -74,20 +80,27 @@ class SubsetSearch(Selector):
     balancer: Balancer | None = None
     visits: Count | None = 100_000
 
-    def errors(self, fit: Rows, score: Rows, categorical: np.ndarray) -> Callable[[Sequence[np.ndarray]], list[float]]:
+    def errors(
+        self, fit: Rows, score: Rows, categorical: np.ndarray
+    ) -> Callable[[Sequence[np.ndarray]], list[float]]:
         """The function from masks of inputs to error rates."""
         if self.scorer == "model":
             if (model := self.model) is None:
                 raise UserError("scorer='model' needs a model.")
             fit = balanced(self.balancer, fit, categorical)
-            return partial(parallel_map, lambda mask: trial(model, {}, fit.inputs(mask), score.inputs(mask), self.visits, {}))
+            return partial(
+                parallel_map,
+                lambda mask: trial(model, {}, fit.inputs(mask), score.inputs(mask), self.visits, {}),
+            )
         if resolve_device(self.device) == "cpu":
             return partial(knn_errors, fit, score, k=self.neighbours)
         from idsbench.search.tensor_scorer import TensorScorer
 
         return TensorScorer(fit, score, self.neighbours, "cuda")
 
-    def choose(self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+    def choose(
+        self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
+    ) -> tuple[np.ndarray, dict]:
         errors = self.errors(fit, score, categorical)
 
         def costs(subsets: list[bytes]) -> list[float]:
@@ -110,9 +123,13 @@ class SubsetSearch(Selector):
 class MutualInformation(Selector):
     """Keeps the `max_features` (by default, the half) that say most about the class, each on its own."""
 
-    def choose(self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+    def choose(
+        self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
+    ) -> tuple[np.ndarray, dict]:
         def information(values: np.ndarray) -> float:
-            return mutual_info_score(fit.y, np.searchsorted(np.quantile(values, np.linspace(0, 1, 33)), values))
+            return mutual_info_score(
+                fit.y, np.searchsorted(np.quantile(values, np.linspace(0, 1, 33)), values)
+            )
 
         merit = np.zeros(owners.max() + 1)
         np.maximum.at(merit, owners, parallel_map(information, fit.x.T))

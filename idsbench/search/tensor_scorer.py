@@ -16,7 +16,9 @@ class TensorScorer:
 
     def __init__(self, fit: Rows, score: Rows, k: int, device: str) -> None:
         self.k = min(k, len(fit))
-        self.fit, self.score, self.truth = (torch.tensor(array, device=device) for array in (fit.x, score.x, score.y))
+        self.fit, self.score, self.truth = (
+            torch.tensor(array, device=device) for array in (fit.x, score.x, score.y)
+        )
         self.ballots = torch.nn.functional.one_hot(torch.tensor(fit.y, device=device)).float()
 
     def __call__(self, masks: Sequence[np.ndarray]) -> list[float]:
@@ -24,7 +26,9 @@ class TensorScorer:
             return []
         population = torch.tensor(np.array(masks), dtype=torch.float32, device=self.fit.device)
         wrong = torch.zeros(len(masks), dtype=torch.int64, device=self.fit.device)
-        for block in blocks(len(self.score), max(1, BLOCK_ELEMENTS // (len(self.fit) * max(population.shape)))):
+        for block in blocks(
+            len(self.score), max(1, BLOCK_ELEMENTS // (len(self.fit) * max(population.shape)))
+        ):
             # Squared differences are shared by all subsets: (query, input, row).
             squares = (self.score[block, :, None] - self.fit.T).square_()
             distances = population @ squares

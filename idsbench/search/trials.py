@@ -25,7 +25,9 @@ def balanced(balancer: Balancer | None, rows: Rows, categorical: np.ndarray) -> 
     return balancer.resample(rows, categorical)[0] if balancer else rows
 
 
-def trial(model: Classifier, changes: dict[str, Any], fit: Rows, score: Rows, visits: int | None, memo: dict) -> float:
+def trial(
+    model: Classifier, changes: dict[str, Any], fit: Rows, score: Rows, visits: int | None, memo: dict
+) -> float:
     """The cost of a changed copy of the model. A network passes over about `visits` rows."""
     candidate: Any = replace(model, **changes)
     if visits and hasattr(candidate, "epochs_for"):

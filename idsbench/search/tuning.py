@@ -52,7 +52,12 @@ class Tuner:
     seed: Seed = 0
 
     def tune(
-        self, model: Classifier, train: Rows, validation: Rows, balancer: Balancer | None = None, categorical: np.ndarray | None = None
+        self,
+        model: Classifier,
+        train: Rows,
+        validation: Rows,
+        balancer: Balancer | None = None,
+        categorical: np.ndarray | None = None,
     ) -> dict:
         """A summary with `best_params`. The model's own parameters are the first candidate."""
         fit, score = search_rows(train, validation, self.rows, self.seed)
@@ -66,8 +71,12 @@ class Tuner:
         outcome = minimize(
             self.optimizer,
             len(self.space),
-            lambda point: tuple(axis.value(at) for axis, at in zip(self.space.values(), point.tolist(), strict=True)),
-            lambda batch: parallel_map(lambda values: trial(model, named(values), fit, score, self.visits, memo), batch),
+            lambda point: tuple(
+                axis.value(at) for axis, at in zip(self.space.values(), point.tolist(), strict=True)
+            ),
+            lambda batch: parallel_map(
+                lambda values: trial(model, named(values), fit, score, self.visits, memo), batch
+            ),
             evaluations=self.evaluations,
             seed=self.seed,
             name="Tuning",

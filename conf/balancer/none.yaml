@@ -1,0 +1,1 @@
+# Classes keep their sizes

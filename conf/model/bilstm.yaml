@@ -1,0 +1,6 @@
+# An LSTM in both directions with multi-head time attention
+defaults:
+  - gru
+  - _self_
+_target_: idsbench.models.recurrent.BiLSTM
+heads: 4

@@ -1,0 +1,6 @@
+# A Gaussian mixture on at most 50,000 rows, labelled by majority, a baseline
+_target_: idsbench.models.clustering.EM
+clusters: 32
+max_rows: 50000
+space:
+  clusters: {low: 4, high: 64, log: true, integer: true}

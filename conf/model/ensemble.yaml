@@ -1,0 +1,7 @@
+# Weighted majority vote of GRU, ELM and BiLSTM (MM-WMVEDL)
+defaults:
+  - gru
+  - _self_
+_target_: idsbench.models.ensemble.Ensemble
+elm_units: 512
+rule: majority

@@ -1,0 +1,6 @@
+# A gated recurrent network over the row, cut into steps
+defaults:
+  - mlp
+  - _self_
+_target_: idsbench.models.recurrent.GRU
+step_width: 8

@@ -1,0 +1,9 @@
+# Unweighted majority of a perceptron, a random forest and KNN, a baseline
+_target_: idsbench.models.voting.Voting
+rule: majority
+depth: 32
+neighbours: 5
+space:
+  units: {choices: [32, 64, 128]}
+  depth: {choices: [8, 16, 32]}
+  neighbours: {choices: [3, 5, 9, 15]}

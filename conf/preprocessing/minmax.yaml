@@ -1,0 +1,1 @@
+# The training range becomes 0 to 1

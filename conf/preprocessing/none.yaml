@@ -1,0 +1,1 @@
+# No scaling; gaps are still filled and categories encoded

@@ -1,0 +1,1 @@
+# Training mean 0 and standard deviation 1

@@ -1,0 +1,2 @@
+# Each fold in turn, with the whole pipeline refitted
+folds: 5

@@ -1,0 +1,1 @@
+# A random split with duplicates kept, to replicate a published figure. It leaks

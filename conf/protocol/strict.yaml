@@ -1,0 +1,1 @@
+# The publisher's test file where there is one, else as holdout

@@ -1,0 +1,1 @@
+# Each attack family in turn, withheld from training

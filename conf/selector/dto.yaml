@@ -1,0 +1,2 @@
+# Dipper-throated optimisation
+_target_: idsbench.optimizers.dto.DTO

@@ -1,0 +1,2 @@
+# Genetic algorithm
+_target_: idsbench.optimizers.ga.GA

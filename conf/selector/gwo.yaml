@@ -1,0 +1,2 @@
+# Grey wolf optimiser
+_target_: idsbench.optimizers.gwo.GWO

@@ -1,0 +1,2 @@
+# Multi-verse optimiser (IMVO-DLIDS)
+_target_: idsbench.optimizers.mvo.MVO

@@ -1,0 +1,1 @@
+# Keep all features

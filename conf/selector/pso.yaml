@@ -1,0 +1,2 @@
+# Particle swarm optimisation
+_target_: idsbench.optimizers.pso.PSO

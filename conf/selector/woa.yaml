@@ -1,0 +1,2 @@
+# Whale optimisation
+_target_: idsbench.optimizers.woa.WOA

@@ -1,0 +1,3 @@
+# Chimp optimisation (EODRNN-ID)
+defaults:
+  - /selector/choa@_here_

@@ -1,0 +1,3 @@
+# Dipper-throated optimisation
+defaults:
+  - /selector/dto@_here_

@@ -1,0 +1,3 @@
+# Estimation of distribution, a control
+defaults:
+  - /selector/eda@_here_

@@ -1,0 +1,3 @@
+# Equilibrium optimiser (EODRNN-ID)
+defaults:
+  - /selector/eo@_here_

@@ -1,0 +1,3 @@
+# Genetic algorithm
+defaults:
+  - /selector/ga@_here_

@@ -1,0 +1,3 @@
+# Grey wolf optimiser
+defaults:
+  - /selector/gwo@_here_

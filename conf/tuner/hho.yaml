@@ -1,0 +1,3 @@
+# Harris hawks optimisation
+defaults:
+  - /selector/hho@_here_

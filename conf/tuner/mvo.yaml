@@ -1,0 +1,3 @@
+# Multi-verse optimiser (IMVO-DLIDS)
+defaults:
+  - /selector/mvo@_here_

@@ -1,0 +1,3 @@
+# Particle swarm optimisation
+defaults:
+  - /selector/pso@_here_

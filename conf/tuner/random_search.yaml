@@ -1,0 +1,3 @@
+# Uniform random search, a control
+defaults:
+  - /selector/random_search@_here_

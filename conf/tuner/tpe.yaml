@@ -1,0 +1,2 @@
+# Optuna's tree-structured Parzen estimator, a control
+_target_: idsbench.optimizers.tpe.TPE

@@ -1,0 +1,3 @@
+# Whale optimisation
+defaults:
+  - /selector/woa@_here_

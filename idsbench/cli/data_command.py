@@ -1,0 +1,96 @@
+"""`idsbench data list`, `fetch` and `audit`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from idsbench.cli import console
+from idsbench.cli.catalogue import options, summary
+from idsbench.cli.composing import Composer
+from idsbench.cli.overrides import tolerant
+from idsbench.data.description import Description
+from idsbench.data.fetch import default_folder, fetch, is_present
+from idsbench.errors import UserError
+from idsbench.reporting.tables import Cell, Table
+from idsbench.runs.atomic import write_files
+from idsbench.validation import build
+
+
+def _described(config: dict) -> Description:
+    return build(Description, config["dataset"], "dataset")
+
+
+def _status(description: Description) -> str:
+    if description.simulated_flows or description.name == "file":
+        return "built in" if description.simulated_flows else "set dataset.path"
+    return (
+        "present"
+        if is_present(description)
+        else "downloads itself"
+        if description.downloads
+        else "download by hand"
+    )
+
+
+def _list(composer: Composer) -> None:
+    rows: list[list[Cell]] = [
+        [name, _status(_described(composer.config([f"dataset={name}"]))), summary(path)]
+        for name, path in options("dataset", composer.own).items()
+    ]
+    note = (
+        f"Each dataset is looked for in a folder of its name, in {default_folder('')} (set by IDSBENCH_DATA)."
+    )
+    console.show([Table("datasets", "Datasets", ["Name", "Status", "What it is"], rows, note)])
+
+
+def _fetch(description: Description, target: Path | None) -> None:
+    folder = target or default_folder(description.name)
+    if description.simulated_flows:
+        from idsbench.data.demo import simulate
+
+        days = {
+            f"{name}.csv": simulate(description.simulated_flows, day)
+            for day, name in enumerate(["monday", "tuesday"])
+        }
+        write_files(
+            folder,
+            {
+                name: flows.to_csv(index=False).encode()
+                for name, flows in days.items()
+                if not (folder / name).exists()
+            },
+        )
+    elif target or not is_present(description):
+        fetch(description, folder)
+    console.say(f"{description.name} is in {folder}")
+
+
+def _audit(config: dict, as_json: bool) -> None:
+    from idsbench.data.audit import audit
+    from idsbench.data.dataset import load_dataset
+    from idsbench.data.split import Protocol
+    from idsbench.reporting.audit_tables import audit_tables
+
+    protocol = build(Protocol, config["protocol"], "protocol")
+    with console.showing_progress():
+        found = audit(load_dataset(_described(config), protocol.uses_test_file), protocol, config["seed"])
+    if as_json:
+        print(json.dumps(found, indent=1))
+        return
+    console.show(audit_tables(found))
+    for note in ["SYNTHETIC DATA."] * found["synthetic"] + found["notes"]:
+        console.say(note, "yellow")
+
+
+def execute(arguments: Namespace) -> int:
+    composer = Composer(arguments.config_dir)
+    overrides = [tolerant(word if "=" in word else f"dataset={word}", False) for word in arguments.overrides]
+    if arguments.action == "list":
+        _list(composer)
+    elif arguments.action == "audit":
+        _audit(composer.config(overrides), arguments.json)
+    elif overrides:
+        _fetch(_described(composer.config(overrides)), arguments.to)
+    else:
+        raise UserError("Name the dataset to fetch; `idsbench data list` shows them.")
+    return 0

@@ -1,0 +1,129 @@
+"""Everything that a run fitted, ready to score new traffic."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from idsbench.data.blocks import Block, Reading, file_blocks, frame_blocks
+from idsbench.data.cells import Column, as_numbers, as_text, filled
+from idsbench.data.description import DECIMAL_MARKS, Description
+from idsbench.data.identifiers import role_of
+from idsbench.data.labels import may_be_label
+from idsbench.data.names import column_key
+from idsbench.data.sources import find_sources
+from idsbench.detection.alarms import Alarms, Judgement
+from idsbench.detection.profile import Profile
+from idsbench.errors import UserError, listed
+from idsbench.models.base import Classifier
+from idsbench.preprocessing.encoder import Encoder
+from idsbench.preprocessing.window import Window, places
+
+SCORED_CELLS = 2**24
+
+
+def verdict_frame(rows: np.ndarray, judgement: Judgement, classes: list[str]) -> pd.DataFrame:
+    shares = {f"p_{name}": column for name, column in zip(classes, judgement.probabilities.T, strict=True)}
+    novelty = {} if judgement.novelty is None else {"novelty": judgement.novelty}
+    predicted = pd.Series(classes, dtype="str").array.take(judgement.decisions)
+    return pd.DataFrame({"row": rows, "predicted": predicted, **shares, **novelty})
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Consecutive rows of the input."""
+
+    rows: np.ndarray
+    block: Block
+    x: np.ndarray
+    judgement: Judgement
+    bad_cells: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Detector:
+    description: Description
+    synthetic: bool
+    classes: list[str]
+    encoder: Encoder  # Of the selected features only.
+    window: Window | None
+    model: Classifier
+    alarms: Alarms
+    profile: Profile
+
+    @property
+    def owners(self) -> np.ndarray:
+        """For each of the model's inputs, the position of its feature."""
+        return np.tile(self.encoder.owners, self.window.copies if self.window else 1)
+
+    @property
+    def columns(self) -> list[str]:
+        """What a file has to have."""
+        return list(dict.fromkeys(self.encoder.names + (self.description.group if self.window else [])))
+
+    def judge(self, x: np.ndarray) -> Judgement:
+        return self.alarms.judge(self.model, x)
+
+    def reading(self, decimal: str | None = None, context: bool = False) -> Reading:
+        """`context` also reads what an alert quotes: time, addresses, ports and protocol."""
+        required, features = set(map(column_key, self.columns)), set(map(column_key, self.encoder.names))
+
+        def is_needed(name: str) -> bool:
+            quoted = context and (
+                role_of(name) not in (None, "other") or column_key(name) in ("proto", "protocol")
+            )
+            return column_key(name) in required or may_be_label(self.description, name) or quoted
+
+        def is_text(name: str) -> bool:
+            return column_key(name) not in features and is_needed(name)
+
+        return Reading(is_text, is_needed, self.description.columns, DECIMAL_MARKS[decimal])
+
+    def _encode(self, block: Block) -> tuple[np.ndarray, dict[str, int]]:
+        if missing := [name for name in self.columns if column_key(name) not in block.columns]:
+            raise UserError(f"{block.source} lacks columns that the detector needs: {listed(missing, 100)}.")
+        columns: dict[str, Column] = {}
+        bad_cells = {}
+        for feature in self.encoder.features:
+            column = columns[feature.name] = block.columns[column_key(feature.name)]
+            if feature.categories is None:
+                columns[feature.name], bad_cells[feature.name] = as_numbers(column)
+                if bad_cells[feature.name] > max(3, block.rows / 2):
+                    words = listed(column[filled(column) & np.isnan(columns[feature.name])][:3])
+                    raise UserError(f"{block.source}: {feature.name!r} should hold numbers, not {words}.")
+        return self.encoder.transform(columns, np.arange(block.rows)), bad_cells
+
+    def score(self, blocks: Iterable[Block]) -> Iterator[Scored]:
+        """Score blocks in order. A window reaches back into earlier blocks of the same file."""
+        done, source = 0, None
+        for block in (
+            part for whole in blocks for part in whole.cut(max(1, SCORED_CELLS // len(self.owners)))
+        ):
+            x, bad_cells = self._encode(block)
+            if self.window:
+                names = np.full(block.rows, "", dtype=object)
+                for column in self.description.group:
+                    names += np.asarray(as_text(block.columns[column_key(column)]), dtype=object) + "\n"
+                if block.source != source:
+                    source, past, past_names = block.source, x[:0], names[:0]
+                past, past_names = np.concatenate([past, x]), np.concatenate([past_names, names])
+                series = pd.factorize(past_names)[0]
+                x = self.window.expand(past, series, np.arange(len(past) - block.rows, len(past)))
+                recent = places(series, from_end=True) < self.window.length - 1
+                past, past_names = past[recent], past_names[recent]
+            yield Scored(np.arange(done, done + block.rows), block, x, self.judge(x), bad_cells)
+            done += block.rows
+
+    def predict(self, traffic: pd.DataFrame | str | Path) -> pd.DataFrame:
+        """A row for each row of a data frame, or of whatever `idsbench run` can read."""
+        reading = self.reading()
+        if isinstance(traffic, pd.DataFrame):
+            blocks = frame_blocks(traffic, reading)
+        else:
+            blocks = (block for source in find_sources(traffic) for block in file_blocks(source, reading))
+        frames = [verdict_frame(part.rows, part.judgement, self.classes) for part in self.score(blocks)]
+        if not frames:
+            raise UserError("There are no rows to score.")
+        return pd.concat(frames, ignore_index=True)

@@ -1,0 +1,119 @@
+"""Alarms as JSON Lines in the layout of Suricata's EVE alerts."""
+
+import json
+import math
+import re
+import warnings
+import zlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from idsbench.data.cells import Column, as_text
+from idsbench.data.identifiers import role_of
+from idsbench.data.names import column_key
+from idsbench.detection.alarms import attack_score
+from idsbench.detection.detector import Detector, Scored
+from idsbench.detection.explanation import weigh_features
+
+NAMED_FEATURES = 3
+PROTOCOLS = {"1": "ICMP", "6": "TCP", "17": "UDP", "58": "IPv6-ICMP"}
+TIME = "%Y-%m-%dT%H:%M:%S.%f%z"
+
+
+def _times(written: pd.Series) -> pd.Series:
+    """In UTC, which a time without a zone is taken to be. NaT where it is unreadable or 03/04 could be either."""
+    epochs = pd.to_numeric(written, errors="coerce")
+    if epochs.notna().any():
+        seconds = epochs / 1000.0 ** (np.log10(epochs.where(epochs > 1e8) / 1e8) // 3)
+        return pd.to_datetime((seconds * 1e6).round(), unit="us", utc=True, errors="coerce")
+    times = pd.to_datetime(written, format="ISO8601", utc=True, errors="coerce")
+    rest = written[times.isna() & written.str.contains(r"\d{4}")]
+    with warnings.catch_warnings(action="ignore"):
+        one, other = (
+            pd.to_datetime(rest, format="mixed", dayfirst=first, utc=True, errors="coerce")
+            for first in (True, False)
+        )
+    return times.combine_first(one.where(one == other)) if len(rest) else times
+
+
+def _context(scored: Scored, rows: np.ndarray) -> dict[str, list]:
+    """The EVE fields that the input has, for the given rows."""
+    fields: dict[str, list] = {}
+    for key, column in scored.block.columns.items():
+        role = "proto" if key in ("proto", "protocol", "protocol type") else role_of(key)
+        if role in (None, "other") or role in fields:
+            continue
+        text = as_text(column[rows]).remove_unused_categories()
+        words: Any = list(text.categories)
+        if role == "timestamp":
+            fields["flow_time"] = [words[code] for code in text.codes]
+            times = _times(pd.Series(words, dtype="str")).dt.tz_localize(None).to_numpy("datetime64[us]")
+            words = [
+                None if time == "NaT" else time + "+0000" for time in np.datetime_as_string(times).tolist()
+            ]
+        elif role == "proto":
+            words = [PROTOCOLS.get(word, word.upper()) for word in words]
+        elif str(role).endswith("port"):
+            words = [int(float(word)) if re.fullmatch(r"[0-9]{1,5}(\.0)?", word) else None for word in words]
+        fields[str(role)] = [words[code] for code in text.codes]
+    return fields
+
+
+def _value(column: Column, row: int) -> float | str | None:
+    value = column[row]
+    return value if isinstance(value, str) else float(value) if math.isfinite(value) else None
+
+
+def alert_lines(detector: Detector, scored: Scored) -> Iterator[str]:
+    judgement, names = scored.judgement, detector.encoder.names
+    rows = np.flatnonzero(judgement.decisions)
+    if not len(rows):
+        return
+    novel = np.zeros(len(rows), bool) if judgement.novel is None else judgement.novel[rows]
+    features, shares = weigh_features(detector, scored.x[rows], judgement.probabilities[rows], novel)
+    columns = [scored.block.columns[column_key(name)] for name in names]
+    columns = [np.asarray(column) for column in columns]
+    context, now = _context(scored, rows), datetime.now(UTC).strftime(TIME)
+    written, scores = (
+        context.pop("flow_time", None),
+        attack_score(judgement.probabilities[rows]).round(6).tolist(),
+    )
+    top = zip(
+        features[:, :NAMED_FEATURES].tolist(), shares[:, :NAMED_FEATURES].round(3).tolist(), strict=True
+    )
+    for at, (row, weighed) in enumerate(zip(rows.tolist(), top, strict=True)):
+        name = detector.classes[judgement.decisions[row]]
+        signature = "idsbench: unlike benign traffic" if novel[at] else f"idsbench: {name}"
+        event = {
+            "timestamp": now,
+            "event_type": "alert",
+            **{field: values[at] for field, values in context.items() if values[at] not in (None, "")},
+            "alert": {
+                "action": "allowed",
+                "gid": 1,
+                # In the range that is reserved for local rules.
+                "signature_id": 1_000_000 + zlib.crc32(signature.encode()) % 1_000_000,
+                "rev": 1,
+                "signature": signature,
+                "category": name,
+                "severity": 3 if novel[at] else 1 if scores[at] >= 0.9 else 2,
+            },
+            "idsbench": {
+                "row": int(scored.rows[row]),
+                "class": name,
+                "score": scores[at],
+                "novel": bool(novel[at]),
+                "features": [
+                    {"name": names[feature], "value": _value(columns[feature], row), "weight": share}
+                    for feature, share in zip(*weighed, strict=True)
+                    if share
+                ],
+                **({"flow_time": written[at]} if written else {}),
+                **({"synthetic": True} if detector.synthetic else {}),
+            },
+        }
+        yield json.dumps(event) + "\n"

@@ -1,0 +1,184 @@
+"""Sort finished runs into what may be compared.
+
+A cohort is the runs on the same data, under the same protocol and budget. An arm is those of a cohort that
+differ only by seed.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from idsbench.fingerprints import fingerprint
+
+METHOD = ("selector", "tuner", "model")
+CONTROL_SEARCHES = ("none", "random_search")
+# Settings that belong to the cohort, or that change no result.
+NOT_OF_AN_ARM = {
+    "dataset",
+    "protocol",
+    "budget",
+    "seed",
+    "published",
+    "recipe",
+    "study",
+    "threads",
+    "figures",
+}
+COSTED_STAGES = ("normalize", "select", "tune", "train", "predict_test")
+LOWER_IS_BETTER = ("brier", "false_alarm_rate")
+
+
+def cost_seconds(result: dict) -> float:
+    """What the method takes on its own: a reused stage counts at its first cost, and reading not at all."""
+    return sum(result["reused"].get(stage, result["seconds"][stage]) for stage in COSTED_STAGES)
+
+
+def is_published_system(config: dict) -> bool:
+    published = config.get("published")
+    return bool(published and all(config[part]["name"] == name for part, name in published["method"].items()))
+
+
+def _flat(tree: dict, prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for key, value in tree.items():
+        flat.update(_flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value})
+    return flat
+
+
+def _arm_settings(config: dict) -> dict[str, Any]:
+    kept = {key: value for key, value in config.items() if key not in NOT_OF_AN_ARM}
+    return _flat(
+        {
+            key: {"name": "none"}
+            if isinstance(v, dict) and v.get("name") == "none" and key != "preprocessing"
+            else v
+            for key, v in kept.items()
+        }
+    )
+
+
+@dataclass(frozen=True)
+class Arm:
+    label: str
+    settings: dict[str, Any]
+    runs: dict[str, dict]  # By split.
+
+    @property
+    def config(self) -> dict:
+        return next(iter(self.runs.values()))["config"]
+
+    def values(self, metric: str) -> pd.Series:
+        """By split."""
+        return pd.Series(
+            {split: run["metrics"]["test"][metric] for split, run in self.runs.items()}, dtype=float
+        ).dropna()
+
+    def is_control_for(self, other: "Arm") -> bool:
+        """Plain LightGBM, or the other arm with a search left out or replaced by random search."""
+        selector, tuner, model = (self.settings[f"{part}.name"] for part in METHOD)
+        if self is other or (selector, tuner, model) == ("none", "none", "lightgbm"):
+            return self is not other
+        swapped = tuple(
+            f"{part}."
+            for part in METHOD[:2]
+            if self.settings[f"{part}.name"] in CONTROL_SEARCHES
+            and other.settings[f"{part}.name"] not in ("none", self.settings[f"{part}.name"])
+        )
+        budgets = [key for part in swapped if (key := part + "evaluations") in self.settings]
+        keys = [key for key in self.settings | other.settings if not key.startswith(swapped)] + budgets
+        return bool(swapped) and all(self.settings.get(key) == other.settings.get(key) for key in keys)
+
+
+@dataclass(frozen=True)
+class Cohort:
+    arms: list[Arm]  # The best first.
+
+    @property
+    def example(self) -> dict:
+        return next(iter(self.arms[0].runs.values()))
+
+    def table(self, metric: str) -> pd.DataFrame:
+        """A row for each split, and a column for each arm."""
+        return pd.DataFrame({arm.label: arm.values(metric) for arm in self.arms})
+
+    def comparisons(self) -> list[tuple[Arm, Arm]]:
+        """Each method with each of its controls; where there are none, the best arm with the others."""
+        pairs = [(arm, control) for arm in self.arms for control in self.arms if control.is_control_for(arm)]
+        controls = {control.label for _, control in pairs}
+        return [pair for pair in pairs if pair[0].label not in controls] or [
+            (self.arms[0], arm) for arm in self.arms[1:]
+        ]
+
+
+def _label(settings: dict[str, Any], everyone: list[dict[str, Any]]) -> str:
+    """The method's parts, then each setting that tells this arm from others with the same option."""
+    parts = [
+        prefix + settings[f"{part}.name"]
+        for part, prefix in (("selector", ""), ("model", ""), ("tuner", "tuned by "))
+        if settings[f"{part}.name"] != "none"
+    ]
+    rivals = [
+        other
+        for other in everyone
+        if all(other[f"{part}.name"] == settings[f"{part}.name"] for part in METHOD)
+    ]
+    details = []
+    for key, value in settings.items():
+        option = key.partition(".")[0] + ".name"
+        peers = (
+            rivals
+            if key == option
+            else [other for other in rivals if other.get(option) == settings.get(option)]
+        )
+        if any(other.get(key) != value for other in peers):
+            details.append(f"{key.removesuffix('.name')}={value}")
+    return " + ".join(parts).replace(" + tuned by", ", tuned by") + (
+        f" [{', '.join(details)}]" if details else ""
+    )
+
+
+def _cohort(results: list[dict], metric: str) -> Cohort:
+    runs: dict[str, dict[str, dict]] = defaultdict(dict)
+    settings = {}
+    for result in results:
+        own = _arm_settings(result["config"])
+        settings[fingerprint(own)] = own
+        runs[fingerprint(own)].setdefault(result["split"], result)  # A repeat of a run is no new evidence.
+    arms = []
+    for key, own in settings.items():
+        label = _label(own, list(settings.values()))
+        papers = [
+            run["config"]["published"]["system"]
+            for run in runs[key].values()
+            if is_published_system(run["config"])
+        ]
+        arms.append(Arm(f"{papers[0]}: {label}" if papers else label, own, runs[key]))
+    sign = 1 if metric in LOWER_IS_BETTER else -1
+    return Cohort(
+        sorted(arms, key=lambda arm: (np.nan_to_num(sign * arm.values(metric).mean(), nan=2), arm.label))
+    )
+
+
+def cohorts(results: list[dict], metric: str) -> list[Cohort]:
+    found = defaultdict(list)
+    for result in results:
+        config = result["config"]
+        protocol = {
+            k: v
+            for k, v in config["protocol"].items()
+            if result["protocol"] == "paper" or not k.startswith("paper_")
+        }
+        # Balancing before the split changes the test rows themselves.
+        balancer = config["balancer"] if protocol.get("paper_balances_first") else None
+        key = fingerprint([protocol, config["budget"], balancer])
+        found[
+            result["dataset"]["name"],
+            result["dataset"]["identity"],
+            result["protocol"],
+            protocol["test_size"],
+            key,
+        ].append(result)
+    return [_cohort(found[key], metric) for key in sorted(found)]

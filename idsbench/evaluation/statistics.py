@@ -1,0 +1,59 @@
+"""Statistics over seeds."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+from scipy import stats
+
+LEVEL = 0.05
+
+
+def mean_and_margin(values: Sequence[float] | np.ndarray) -> tuple[float, float | None]:
+    """The mean, and half the width of its 95% t interval."""
+    if len(values) < 2:
+        return float(np.mean(values)), None
+    return float(np.mean(values)), float(
+        stats.t.ppf(1 - LEVEL / 2, len(values) - 1) * np.std(values, ddof=1) / len(values) ** 0.5
+    )
+
+
+def wilcoxon(differences: np.ndarray) -> float:
+    """The two-sided p-value of the signed-rank test."""
+    return float(stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
+
+
+def holm(p_values: Sequence[float]) -> np.ndarray:
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def pairs_needed(comparisons: int) -> int:
+    """The fewest pairs with which one of so many signed-rank tests can be significant after Holm's correction."""
+    return math.floor(math.log2(2 * comparisons / LEVEL)) + 1
+
+
+def anova(samples: Sequence[np.ndarray]) -> tuple[float, float] | None:
+    """F and its p-value, or None where they are undefined."""
+    if len(samples) < 2 or not any(np.ptp(sample) for sample in samples):
+        return None
+    found = stats.f_oneway(*samples)
+    return float(found.statistic), float(found.pvalue)
+
+
+def friedman(table: np.ndarray) -> tuple[np.ndarray, tuple[float, float] | None]:
+    """For a table of (split, method) where more is better: mean ranks, and χ² with its p-value if defined."""
+    ranks = stats.rankdata(-table, axis=1).mean(axis=0)
+    if table.shape[0] < 2 or table.shape[1] < 3 or not np.ptp(table, axis=1).any():
+        return ranks, None
+    found = stats.friedmanchisquare(*table.T)
+    return ranks, (float(found.statistic), float(found.pvalue))
+
+
+def stability(subsets: Sequence[set[str]]) -> float | None:
+    """The mean Jaccard index over pairs of subsets."""
+    overlaps = [len(one & other) / len(one | other) for one, other in combinations(subsets, 2)]
+    return float(np.mean(overlaps)) if overlaps else None

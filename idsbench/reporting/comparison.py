@@ -1,0 +1,92 @@
+"""The report that compares finished runs, in all its forms."""
+
+from dataclasses import dataclass
+
+from idsbench import progress
+from idsbench.evaluation.cohorts import Cohort, cohorts
+from idsbench.reporting import cohort_tables as tables
+from idsbench.reporting.cohort_figures import cohort_sketches
+from idsbench.reporting.drawing import rendered
+from idsbench.reporting.page import Section, page
+from idsbench.reporting.run_tables import caveats
+from idsbench.reporting.tables import METRICS, as_csv, as_latex, as_markdown, markdown_text
+
+
+@dataclass(frozen=True)
+class Comparison:
+    sections: list[Section]
+    files: dict[str, bytes]
+
+
+def _section(cohort: Cohort, metric: str) -> Section:
+    example = cohort.example
+    # Notes that hold for every run describe the data; counts that vary by seed are given for one.
+    notes = [note for note in example["notes"] if "model.max_rows" not in note]
+    notes = [f"Seed {example['seed']}: {note}" if "also occur" in note else note for note in notes]
+    if sampled := [
+        arm.label
+        for arm in cohort.arms
+        if any("model.max_rows" in note for run in arm.runs.values() for note in run["notes"])
+    ]:
+        notes.append(f"Fitted on a sample of the training rows (model.max_rows): {'; '.join(sampled)}.")
+    found = [
+        tables.leaderboard(cohort, metric),
+        tables.paired_differences(cohort, metric),
+        tables.ranks(cohort, metric),
+        tables.overall_tests(cohort, metric),
+        tables.feature_stability(cohort),
+        tables.quoted_baselines(cohort),
+    ]
+    pictures = rendered(
+        cohort_sketches(cohort, metric), [caveat.partition(":")[0] for caveat in caveats(example)]
+    )
+    return Section(tables.cohort_title(cohort), notes, [table for table in found if table.rows], pictures)
+
+
+def compare(results: list[dict], metric: str) -> Comparison:
+    groups = cohorts(results, metric)
+    sections, files = [], {}
+    claims = tables.claimed_and_measured(groups)
+    if claims.rows:
+        sections.append(
+            Section(
+                "The papers' claims",
+                ["Figures under the paper protocol leak; see each part below."],
+                [claims],
+            )
+        )
+        files["claims.csv"] = as_csv(claims, [])
+    with progress.task("Comparing", len(groups)) as advance:
+        for number, cohort in enumerate(groups, 1):
+            section = _section(cohort, metric)
+            sections.append(
+                Section(f"{number}. {section.title}", section.notes, section.tables, section.pictures)
+            )
+            suffix = f"_{number}" if len(groups) > 1 else ""
+            files |= {
+                f"{table.name}{suffix}.csv": as_csv(table, caveats(cohort.example))
+                for table in section.tables
+            }
+            files |= {f"figures/{picture.name}{suffix}.png": picture.png for picture in section.pictures}
+            advance(1)
+    markdown = [
+        part
+        for section in sections
+        for part in [
+            f"## {markdown_text(section.title)}\n",
+            *(f"> {markdown_text(note)}\n" for note in section.notes),
+            *map(as_markdown, section.tables),
+        ]
+    ]
+    latex = [
+        as_latex(table, " ".join([section.title + ".", *section.notes]))
+        for section in sections
+        for table in section.tables
+    ]
+    subtitle = f"{len(results):,} runs, ranked by {METRICS[metric]}. Different data, protocols and budgets are never pooled."
+    files |= {
+        "report.md": "\n".join(["# idsbench comparison\n", subtitle + "\n", *markdown]).encode(),
+        "report.tex": "\n".join(["% Needs \\usepackage{booktabs,adjustbox}.\n", *latex]).encode(),
+        "report.html": page("idsbench comparison", subtitle, {}, sections),
+    }
+    return Comparison(sections, files)

@@ -1,0 +1,117 @@
+"""The figures of one run."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import precision_recall_curve, roc_curve
+
+from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic
+
+PARTS = {"test": "Test rows", "train": "Training rows", "entire": "All rows"}
+
+
+def _confusion(result: dict, *panels: Any) -> None:
+    classes = result["dataset"]["classes"]
+    for axes, (part, title) in zip(panels, PARTS.items(), strict=True):
+        matrix = np.array(result["confusion"][part])
+        heat_map(axes, matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1), classes, classes, matrix)
+        axes.set(title=title, xlabel="Predicted")
+        if part != "test":
+            axes.set_yticks([])
+    panels[0].set_ylabel("True")
+
+
+def _class_curves(result: dict, predictions: pd.DataFrame, roc: bool, axes: Any) -> None:
+    classes = result["dataset"]["classes"]
+    for name in classes[len(classes) == 2 : 24]:
+        positive = (predictions["true"] == name).to_numpy()
+        if f"p_{name}" in predictions and 0 < positive.sum() < len(positive):
+            scores = predictions[f"p_{name}"].to_numpy()
+            x, y = (
+                roc_curve(positive, scores)[:2]
+                if roc
+                else precision_recall_curve(positive, scores, drop_intermediate=True)[1::-1]
+            )
+            axes.plot(x, y, label=name, drawstyle="default" if roc else "steps-post")
+    names = ("False-positive rate", "True-positive rate") if roc else ("Recall", "Precision")
+    axes.set(xlabel=names[0], ylabel=names[1], xlim=(-0.02, 1.02), ylim=(0, 1.02))
+    legend(axes, loc="lower right" if roc else "lower left")
+
+
+def _detection(result: dict, axes: Any) -> None:
+    detection, test = result["detection"], result["metrics"]["test"]
+    attacks = detection["attacks"]
+    for colour, (kind, found) in zip(COLOURS, attacks.items(), strict=False):
+        if found["curve"] and (kind == "all" or (attacks["unseen"]["rows"] and attacks["seen"]["rows"])):
+            axes.plot(
+                detection["false_alarm_rates"], found["curve"], color=colour, label=f"{kind} attack types"
+            )
+            axes.scatter(
+                max(test["false_alarm_rate"], 1e-4), found["detection_rate"], color=colour, clip_on=False
+            )
+    detection_axes(axes)
+    legend(axes, loc="lower right")
+
+
+def _convergence(searches: dict[str, list[float]], *panels: Any) -> None:
+    for axes, (name, costs) in zip(panels, searches.items(), strict=True):
+        axes.step(np.arange(1, len(costs) + 1), costs, where="post")
+        axes.set(title=name, xlabel="Evaluations", ylabel="Best cost")
+
+
+def _training(curves: dict, axes: Any) -> None:
+    for colour, (name, losses) in zip(COLOURS, curves.items(), strict=False):
+        for part, values in losses.items():
+            style = {
+                "color": colour,
+                "linestyle": "--" if part == "train" else "-",
+                "marker": "." * (len(values) < 5),
+            }
+            axes.plot(
+                np.arange(1, len(values) + 1), np.maximum(values, 1e-9), label=f"{name}, {part}", **style
+            )
+    axes.set(xlabel="Boosting round" if "LightGBM" in curves else "Epoch", ylabel="Loss")
+    logarithmic(axes, "y")
+    legend(axes, loc="upper right")
+
+
+def run_sketches(result: dict, predictions: pd.DataFrame) -> list[Sketch]:
+    sketches = [
+        Sketch(
+            "confusion",
+            "Confusion matrices, shaded by share of the true class.",
+            partial(_confusion, result),
+            3,
+            (11, 3.9),
+        ),
+        Sketch(
+            "roc",
+            "ROC curves on the test rows, each class against the rest.",
+            partial(_class_curves, result, predictions, True),
+        ),
+        Sketch(
+            "precision_recall",
+            "Precision and recall on the test rows.",
+            partial(_class_curves, result, predictions, False),
+        ),
+        Sketch(
+            "detection",
+            "Lines vary the threshold on the model's attack score. Dots are the detector's own decisions.",
+            partial(_detection, result),
+        ),
+    ]
+    stages = {"Feature selection": result["search"]["select"], "Tuning": result["search"]["tune"]}
+    if searches := {name: search["convergence"] for name, search in stages.items() if search["evaluations"]}:
+        sketches.append(
+            Sketch(
+                "convergence",
+                "Searches, scored on validation rows.",
+                partial(_convergence, searches),
+                len(searches),
+            )
+        )
+    if curves := result["training"]["curves"]:
+        sketches.append(Sketch("training", "Training curves.", partial(_training, curves)))
+    return sketches

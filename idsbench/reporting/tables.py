@@ -1,0 +1,142 @@
+"""A table, and its forms for a spreadsheet, Markdown and LaTeX. In each of them, text stays text."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float | None
+    pattern: str = "{:.2%}"
+    margin: float | None = None
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return "–"
+        margin = (
+            ""
+            if self.margin is None
+            else " ± " + self.pattern.replace("+", "").format(self.margin).rstrip("%")
+        )
+        return self.pattern.format(self.value) + margin
+
+
+Cell = str | Number
+METRICS = {
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "mean_ovr_accuracy": "Mean one-vs-rest accuracy",
+    "macro_precision": "Macro precision",
+    "macro_recall": "Macro recall",
+    "macro_f1": "Macro F1",
+    "mcc": "MCC",
+    "auc": "AUC",
+    "brier": "Brier score",
+    "detection_rate": "Detection rate",
+    "false_alarm_rate": "False-alarm rate",
+}
+
+
+def count(value: float | None) -> Number:
+    return Number(value, "{:,.0f}")
+
+
+def seconds(value: float | None) -> Number:
+    return Number(value, "{:,.2f}")
+
+
+def measure(metric: str, value: float | None, margin: float | None = None) -> Number:
+    return Number(value, "{:.4f}" if metric in ("mcc", "auc", "brier") else "{:.2%}", margin)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # For its file.
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    note: str = ""
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [any(isinstance(row[at], Number) for row in self.rows) for at in range(len(self.columns))]
+
+
+def spreadsheet_text(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from taking the text for a formula."""
+    return (
+        "'" + text
+        if re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(r"[-+]?[\d.]+", text)
+        else text
+    )
+
+
+def as_csv(table: Table, remarks: list[str]) -> bytes:
+    """Numbers are unrounded, with margins in columns of their own. `remarks` fill a last column."""
+    margins = [
+        any(isinstance(cell, Number) and cell.margin is not None for cell in cells)
+        for cells in zip(*table.rows, strict=True)
+    ]
+    header = [
+        name
+        for title, wide in zip(table.columns, margins, strict=False)
+        for name in [title, f"{title} margin"][: 1 + wide]
+    ]
+    lines: list[list] = [[*map(spreadsheet_text, header), *["caveat"] * bool(remarks)]]
+    for row in table.rows:
+        pairs = [
+            (spreadsheet_text(cell), None) if isinstance(cell, str) else (cell.value, cell.margin)
+            for cell in row
+        ]
+        cells = [part for pair, wide in zip(pairs, margins, strict=True) for part in pair[: 1 + wide]]
+        lines.append(cells + ["; ".join(remarks)] * bool(remarks))
+    text = io.StringIO()
+    csv.writer(text).writerows(lines)
+    return text.getvalue().encode()
+
+
+def markdown_text(text: object) -> str:
+    return re.sub(r"[\\`*\[\]<>|$&~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(str(text).split()))
+
+
+def as_markdown(table: Table) -> str:
+    rule = ["---:" if numeric else "---" for numeric in table.numeric]
+    lines = [map(markdown_text, table.columns), rule, *(map(markdown_text, row) for row in table.rows)]
+    grid = "\n".join("| " + " | ".join(line) + " |" for line in lines)
+    return f"### {markdown_text(table.title)}\n\n{grid}\n\n{markdown_text(table.note)}".rstrip() + "\n"
+
+
+LATEX = str.maketrans(
+    {mark: "\\" + mark for mark in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        "±": r"$\pm$",
+        "–": "--",
+    }
+)
+
+
+def latex_text(text: object) -> str:
+    return " ".join(str(text).split()).translate(LATEX)
+
+
+def as_latex(table: Table, context: str) -> str:
+    """Needs the booktabs and adjustbox packages."""
+    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in [table.columns, *table.rows])
+    alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
+    lines = [
+        r"\begin{table}\centering",
+        rf"\caption{{{latex_text(f'{table.title}. {context} {table.note}')}}}",
+        rf"\begin{{adjustbox}}{{max width=\linewidth}}\begin{{tabular}}{{{alignment}}}",
+        *[r"\toprule", header, r"\midrule", *rows, r"\bottomrule"],
+        r"\end{tabular}\end{adjustbox}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"

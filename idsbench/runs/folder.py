@@ -1,0 +1,113 @@
+"""The run folder. `result.json` is written last: without it, a run is unfinished."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from uuid import uuid4
+
+import yaml
+from filelock import FileLock, Timeout
+
+from idsbench.errors import UserError
+from idsbench.runs.atomic import write_files
+
+FORMAT = 1
+RESULT, CONFIG = "result.json", "config.yaml"
+CONFIG_HEADER = b"# The resolved configuration of an idsbench run.\n"
+CONTENTS = [
+    RESULT,
+    "predictions.parquet",
+    "confusion_matrix.csv",
+    "per_class.csv",
+    "timing.csv",
+    "report.html",
+    "figures",
+    "detector",
+    CONFIG,
+]
+FINISHED_KEYS = {"protocol", "seed", "dataset", "features", "search", "metrics", "seconds", "config", "split"}
+
+
+def new_folder() -> Path:
+    return Path(f"outputs/{datetime.now():%Y-%m-%d/%H-%M-%S}-{uuid4().hex[:6]}")
+
+
+def read_result(folder: Path) -> dict | None:
+    """The result of a finished or failed run; None for an unfinished one."""
+    try:
+        result = json.loads((folder / RESULT).read_bytes())
+        newer = result["format"] > FORMAT
+        if not newer and result["status"] == "ok" and not result.keys() >= FINISHED_KEYS:
+            raise ValueError("parts are missing")
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (ValueError, LookupError, TypeError) as error:
+        raise UserError(
+            f"{folder / RESULT} is damaged ({error}). Delete it to run that job again."
+        ) from error
+    if newer:
+        raise UserError(f"{folder} has format {result['format']}, which needs a newer idsbench.")
+    return result
+
+
+def is_finished(folder: Path) -> bool:
+    return (read_result(folder) or {}).get("status") == "ok"
+
+
+def find_runs(folders: list[Path]) -> list[Path]:
+    """Run folders at or below the given ones, finished or not."""
+    for folder in folders:
+        if not folder.is_dir():
+            raise UserError(f"{folder} is not a folder.")
+    found = (path.resolve() for folder in folders for path in sorted(folder.rglob(CONFIG)))
+    return [path.parent for path in dict.fromkeys(found) if path.read_bytes().startswith(CONFIG_HEADER)]
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    """The system releases the lock however the process ends."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise UserError(f"Another idsbench is writing to {folder}.") from None
+    with lock:
+        yield
+
+
+@contextmanager
+def claimed(folder: Path, config: dict) -> Iterator[None]:
+    """Take the folder for one run, clearing what an unfinished run left. Nothing else is ever overwritten."""
+    with exclusive(folder):
+        present = [path for name in CONTENTS if (path := folder / name).exists()]
+        if present and not (
+            present[-1].name == CONFIG and present[-1].read_bytes().startswith(CONFIG_HEADER)
+        ):
+            raise UserError(f"{present[0]} exists and is not from a run. Choose another hydra.run.dir.")
+        if is_finished(folder):
+            raise UserError(f"{folder} holds a finished run. Choose another hydra.run.dir.")
+        for path in [*present, *folder.glob(".*.partial")]:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        write_files(
+            folder,
+            {CONFIG: CONFIG_HEADER + yaml.safe_dump(config, sort_keys=False, allow_unicode=True).encode()},
+        )
+        yield
+
+
+def write_result(folder: Path, result: dict, status: str = "ok") -> None:
+    content = json.dumps({"format": FORMAT, "status": status, **result}, indent=1, allow_nan=False)
+    write_files(folder, {RESULT: content.encode()})
+
+
+def write_failure(folder: Path, cause: str, details: str | None) -> None:
+    with suppress(OSError):  # On a full disk, the missing result says enough.
+        write_result(folder, {"error": cause, "traceback": details}, "failed")
+
+
+def forget_failure(folder: Path) -> None:
+    if not is_finished(folder):
+        (folder / RESULT).unlink(missing_ok=True)

@@ -1,0 +1,21 @@
+"""A comparison's folder. It lists its own files, so that a new report replaces those and no others."""
+
+import json
+from pathlib import Path
+
+from idsbench.errors import UserError
+from idsbench.runs.atomic import write_files
+
+LISTING = ".report.json"
+
+
+def write_report(folder: Path, files: dict[str, bytes]) -> None:
+    listing = folder / LISTING
+    earlier = set(json.loads(listing.read_bytes())) if listing.exists() else set()
+    for name in files.keys() - earlier:
+        if (folder / name).exists():
+            raise UserError(f"{folder / name} exists and is not from a comparison. Choose another folder.")
+    for path in [*folder.glob("*.csv"), *folder.glob("figures/*.png")]:
+        if path.relative_to(folder).as_posix() in earlier:
+            path.unlink()
+    write_files(folder, {LISTING: json.dumps(list(files)).encode(), **files})
