@@ -4,7 +4,8 @@ files: ["train_test_network.*", "*"]
 label: type
 benign: normal
 # Free text that names the testbed's own hosts and tools.
-leaks: [label, dns_query, ssl_subject, ssl_issuer, http_uri, http_user_agent]
+identifiers: [dns_query, ssl_subject, ssl_issuer, http_uri, http_user_agent]
+leaks: [label]
 families:
   backdoor: []
   ddos: []

@@ -1,9 +1,9 @@
 # A perceptron with two hidden layers
 _target_: idsbench.models.feedforward.MLP
-learning_rate: 0.01
+learning_rate: 0.02
 dropout: 0.2
 space:
-  learning_rate: {low: 0.001, high: 0.05, log: true}
+  learning_rate: {low: 0.002, high: 0.06, log: true}
   units: {low: 16, high: 128, log: true, integer: true}
   dropout: {low: 0.0, high: 0.5}
   batch_size: {choices: [64, 128, 256, 512]}

@@ -4,7 +4,7 @@ rule: soft
 network_weight: 1.0
 forest_weight: 1.0
 knn_weight: 1.0
-learning_rate: 0.01
+learning_rate: 0.02
 dropout: 0.2
 depth: 32
 neighbours: 5

@@ -61,7 +61,9 @@ def _excluded_by_name(description: Description, name: str) -> str | None:
         return "gives the label away"
     if name == demo.MARK:
         return "marks synthetic rows"
-    return "identifier" if role_of(name) else "derived from the label" if is_label_like(name) else None
+    if role_of(name) or _named(name, description.identifiers):
+        return "identifier"
+    return "derived from the label" if is_label_like(name) else None
 
 
 def _read(description: Description, files: Files) -> Table:
@@ -76,7 +78,7 @@ def _read(description: Description, files: Files) -> Table:
 
     reading = Reading(is_text, is_needed, description.columns, DECIMAL_MARKS[description.decimal])
     settings = [
-        getattr(description, key) for key in ("columns", "decimal", "label", "group", "drop", "keep", "leaks")
+        getattr(description, key) for key in ("columns", "decimal", "label", "group", "drop", "keep", "identifiers", "leaks")
     ]
     formats = [source.suffix for source in files.training + files.test]
     key = fingerprint([files.identity(), formats, settings])

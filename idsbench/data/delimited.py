@@ -84,8 +84,8 @@ def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool
             pa.BufferReader(text + b"\n" if len(text) < 2 else text),
             csv.ReadOptions(column_names=layout.names, block_size=max(2**21, 2**13 * len(layout.names))),
             csv.ParseOptions(
-                layout.separator,
-                layout.quote,
+                delimiter=layout.separator,
+                quote_char=layout.quote,
                 newlines_in_values=layout.quote.encode() in text,
                 invalid_row_handler=misfit,
             ),

@@ -23,7 +23,6 @@ INFORMATIVE = {
     "bytes_out": "exfiltration",
 }
 REDUNDANT = {"packets_per_minute": "packet_rate", "kilobytes_out": "bytes_out"}
-# The last two pad the table out; the rest are named for what they imitate.
 NOISE = [
     "protocol",
     "ttl",
@@ -45,8 +44,10 @@ def simulate(flows: int, day: int = 0) -> pd.DataFrame:
     counts[0] += flows - counts.sum()
     label = rng.permutation(np.repeat(list(SHARES), counts))
 
-    def heavy_tailed(median: float, name: str = "") -> np.ndarray:
-        return np.round(median * np.exp(rng.normal(size=flows) + 5 * (label == INFORMATIVE.get(name))), 3)
+    def heavy_tailed(median: float, name: str = "", zeros: float = 0) -> np.ndarray:
+        marked = label == INFORMATIVE.get(name)
+        values = median * np.exp(rng.normal(size=flows) + 5 * marked)
+        return np.round(values * (marked | (rng.random(flows) >= zeros)), 3)
 
     usual = rng.choice(["http", "https", "dns", "smtp", "ssh"], flows, p=[0.3, 0.45, 0.17, 0.07, 0.01])
     frame = pd.DataFrame(
@@ -59,10 +60,10 @@ def simulate(flows: int, day: int = 0) -> pd.DataFrame:
             "dst_port": rng.choice([22, 25, 53, 80, 443], flows),
             "protocol": rng.choice(["tcp", "udp", "icmp"], flows, p=[0.7, 0.25, 0.05]),
             "service": np.where(label == "brute_force", rng.choice(["ssh", "ftp"], flows), usual),
-            "duration": heavy_tailed(2, "duration"),
+            "duration": heavy_tailed(2, "duration", zeros=0.85),
             "packet_rate": heavy_tailed(20, "packet_rate"),
-            "bytes_out": heavy_tailed(900, "bytes_out").round(),
-            "host_fanout": heavy_tailed(3, "host_fanout").round(),
+            "bytes_out": heavy_tailed(900, "bytes_out", zeros=0.5).round(),
+            "host_fanout": 1 + heavy_tailed(3, "host_fanout", zeros=0.9).round(),
         }
     )
     frame["packets_per_minute"] = (frame["packet_rate"] * 60).round(2)

@@ -48,6 +48,7 @@ class Description:
     decimal: Literal["point", "comma"] | None = None
     drop: Names = field(default_factory=list)
     keep: Names = field(default_factory=list)
+    identifiers: Names = field(default_factory=list)
     leaks: Names = field(default_factory=list)
     group: Names = field(default_factory=list)
     group_in_path: str | None = None

@@ -9,7 +9,7 @@ from idsbench.models.layers import Recurrent, Steps, TimeAttention
 from idsbench.models.network import Network
 
 # PyTorch scales input weights by the number of units, which leaves a few inputs in [0, 1] too faint.
-INPUT_GAIN = 3.0
+INPUT_GAIN = 6.0
 
 
 class RecurrentNetwork(Network):

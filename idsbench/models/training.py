@@ -26,7 +26,7 @@ class Trained(Classifier):
 
     units: Annotated[int, Field(ge=1, le=8192)] = 64
     dropout: Dropout = 0.2
-    learning_rate: Positive = 0.01  # At the cycle's peak.
+    learning_rate: Positive = 0.02  # At the cycle's peak.
     batch_size: Count = 256
     epochs: Count | None = None  # None: enough to pass over `visits` rows, and at least two.
     visits: Count = 1_500_000

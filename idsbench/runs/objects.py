@@ -17,6 +17,7 @@ CLASSES = {
     "detection.novelty": "Novelty",
     "detection.profile": "Profile",
     "models.autoencoder_forest": "AutoencoderForest",
+    "models.blend": "Blend",
     "models.boosting": "LightGBM",
     "models.clustering": "DBSCAN EM KMeans KODE",
     "models.elm": "ELM",

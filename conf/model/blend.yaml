@@ -1,0 +1,6 @@
+# A soft vote of two kinds of boosted trees and a perceptron, weighted on validation rows
+defaults:
+  - mlp
+  - _self_
+_target_: idsbench.models.blend.Blend
+trees: ${budget.trees}

@@ -1,0 +1,34 @@
+"""A soft vote of three unlike learners, weighted on validation rows."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from scipy.optimize import nnls
+
+from idsbench.bounds import Count
+from idsbench.models.base import Classifier
+from idsbench.models.boosting import LightGBM
+from idsbench.models.committee import Committee, Rule
+from idsbench.models.feedforward import MLP
+from idsbench.models.training import Trained
+from idsbench.rows import Rows
+
+
+@dataclass(kw_only=True)
+class Blend(Committee, Trained):
+    """Greedy trees fit sharp rules; trees with random cuts and a perceptron carry over better to new networks."""
+
+    trees: Count = 400
+    rule: Rule = "soft"
+
+    def members(self) -> list[Classifier]:
+        return [
+            MLP(**{field.name: getattr(self, field.name) for field in fields(Trained)}),
+            LightGBM(trees=self.trees, random_cuts=True, column_share=0.3, seed=self.seed),
+            LightGBM(trees=self.trees, seed=self.seed),
+        ]
+
+    def weigh(self, validation: Rows) -> np.ndarray:
+        """Least squares, which minimises the Brier score. The floor leaves every member a say on unseen attacks."""
+        found = np.column_stack([member.predict_proba(validation.x).ravel() for member in self.members_])
+        return 0.05 + nnls(found, np.eye(self.class_count)[validation.y].ravel())[0]
