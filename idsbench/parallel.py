@@ -79,8 +79,9 @@ def serial_libraries() -> Iterator[None]:
 
 
 @cache
-def _pool(helpers: int, _process: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(helpers, thread_name_prefix="idsbench")
+def _pool(helpers: int, _process: int) -> tuple[ThreadPoolExecutor, threading.Semaphore]:
+    """With a count of idle threads: work queued behind busy ones would keep its arrays alive."""
+    return ThreadPoolExecutor(max(1, helpers), thread_name_prefix="idsbench"), threading.Semaphore(helpers)
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -104,13 +105,19 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
         finally:
             _thread.sharing = outer
 
+    def assist() -> None:
+        try:
+            drain([])
+        finally:
+            idle.release()
+
     first = [pending.pop()] if pending else []
-    spare = threads() - 1
-    helpers = [_pool(spare, os.getpid()).submit(drain, []) for _ in range(min(spare, len(pending)))]
+    pool, idle = _pool(threads() - 1, os.getpid())
+    wanted = range(min(threads() - 1, len(pending)))
+    helpers = [pool.submit(assist) for _ in wanted if idle.acquire(blocking=False)]
     drain(first)
     for helper in helpers:
-        if not helper.cancel():
-            helper.result()
+        helper.result()
     return [results[position] for position in range(len(results))]
 
 

@@ -3,4 +3,4 @@ defaults:
   - mlp
   - _self_
 _target_: idsbench.models.recurrent.GRU
-step_width: 8
+step_width: null

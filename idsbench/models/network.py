@@ -36,6 +36,9 @@ class Network(Trained):
             network = nn.Sequential(*self.layers(self.n_features_in_, self.class_count))
         return network.to(resolve_device(self.device))
 
+    def initialize(self, network: nn.Sequential, x: np.ndarray) -> None:
+        """Adapt the first weights to the training inputs, if the network has a way to."""
+
     def keep(self, network: nn.Module) -> None:
         self.weights_ = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
 
@@ -47,6 +50,7 @@ class Network(Trained):
 
     def learn(self, train: Rows, validation: Rows) -> None:
         network = self.build()
+        self.initialize(network, train.x)
         fit, check = ((self.tensor(rows.x), self.tensor(rows.y)) for rows in (train, validation))
         self.losses_ = train_network(self, network, fit, check, nn.functional.cross_entropy, brier)
         self.keep(network)

@@ -2,26 +2,44 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+import torch
 from torch import nn
 
 from idsbench.bounds import Count
 from idsbench.models.layers import Recurrent, Steps, TimeAttention
 from idsbench.models.network import Network
 
-# PyTorch scales input weights by the number of units, which leaves a few inputs in [0, 1] too faint.
-INPUT_GAIN = 6.0
+STEP_WIDTHS, FEWEST_STEPS = (8, 4, 2), 5
+# The input weights of the gentlest unit and of the steepest.
+GAINS = (10.0, 60.0)
 
 
 class RecurrentNetwork(Network):
     def reader(
         self, inputs: int, kind: type[nn.GRU | nn.LSTM], *, both: bool = False, sequence: bool = False
     ) -> list[nn.Module]:
-        width = -(-inputs // self.steps) if self.steps else min(self.step_width, inputs)
-        layer = Recurrent(kind, width, self.units, both=both, sequence=sequence)
-        for name, weights in layer.named_parameters():
-            if "weight_ih" in name:
-                nn.init.normal_(weights, std=INPUT_GAIN / width**0.5)
-        return [Steps(width), layer]
+        """Steps are a recurrent net's depth, so a narrow row is cut into narrower ones."""
+        width = self.step_width or next((w for w in STEP_WIDTHS if -(-inputs // w) >= FEWEST_STEPS), 1)
+        width = -(-inputs // self.steps) if self.steps else min(width, inputs)
+        return [Steps(width), Recurrent(kind, width, self.units, both=both, sequence=sequence)]
+
+    @torch.no_grad()
+    def initialize(self, network: nn.Sequential, x: np.ndarray) -> None:
+        """Start each gate as an edge through a random training row.
+
+        Attacks differ from benign flows by narrow ranges of a few inputs. From PyTorch's faint input
+        weights, training takes many times as long to resolve them.
+        """
+        rng, weights = np.random.default_rng(self.seed), dict(network[1].named_parameters())
+        for name in [name for name in weights if "weight_ih" in name]:
+            gates, width = weights[name].shape
+            gains = np.resize(np.geomspace(*GAINS, self.units), (gates, 1)) / width**0.5
+            slopes = self.tensor((gains * rng.standard_normal((gates, width))).astype(np.float32))
+            steps = network[0](self.tensor(x[rng.integers(len(x), size=gates)]))
+            anchors = steps[range(gates), rng.integers(steps.shape[1], size=gates).tolist()]
+            weights[name].copy_(slopes)
+            weights[name.replace("weight", "bias")].copy_(-(slopes * anchors).sum(dim=1))
 
 
 class GRU(RecurrentNetwork):

@@ -31,7 +31,7 @@ class Trained(Classifier):
     epochs: Count | None = None  # None: enough to pass over `visits` rows, and at least two.
     visits: Count = 1_500_000
     patience: Count | None = 25
-    step_width: Count = 8
+    step_width: Count | None = None  # None: eight inputs, or fewer to make five steps.
     steps: Count | None = None  # Where rows are true sequences; it overrides `step_width`.
     device: Device = "auto"
 
@@ -78,7 +78,7 @@ def train_network(
             # Batches are random, so sliding over one sheet of dropout masks is as good as drawing anew.
             sheet = rng.random((2 * size, head.in_features), np.float32) >= settings.dropout
             masks = torch.from_numpy(sheet).to(x.device) / (1 - settings.dropout)
-            seen = []
+            total = torch.zeros((), device=x.device)
             for number, (batch, shift) in enumerate(
                 zip(batches, rng.integers(size, size=len(batches)), strict=True)
             ):
@@ -113,9 +113,9 @@ def train_network(
                         eps=1e-8,
                         maximize=False,
                     )
-                seen.append(loss.detach())
+                total += loss.detach()
             found = outputs(network, validation[0])
-            losses["train"].append(float(torch.stack(seen).mean()))
+            losses["train"].append(float(total) / len(batches))
             losses["validation"].append(float(loss_of(found, validation[1])))
             if not all(math.isfinite(curve[-1]) for curve in losses.values()):
                 raise Diverged(
