@@ -9,7 +9,7 @@ import numpy as np
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
-        return hashlib.sha256(np.ascontiguousarray(value)).hexdigest()
+        return hashlib.sha256(value.tobytes()).hexdigest()
     settings = {name: item for name, item in vars(value).items() if not name.endswith("_")}
     return [type(value).__module__, type(value).__qualname__, settings]
 

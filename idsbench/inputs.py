@@ -1,6 +1,6 @@
 """A fold's rows as model inputs: the `normalize` stage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ MOST_CELLS = 2**31
 class Inputs:
     encoder: Encoder
     window: Window | None
-    # Labels are positions in the dataset's classes, and the parts are train, validation, calibration and test.
+    # Train, validation, calibration and test. Labels are positions in the dataset's classes.
     parts: dict[str, Rows]
     positions: dict[str, np.ndarray]  # In the dataset; -1 for a row that a balancer made.
     disguised_labels: list[str]
@@ -41,7 +41,7 @@ class Inputs:
 
     def only(self, features: np.ndarray) -> "Inputs":
         parts = {name: rows.inputs(features[self.owners]) for name, rows in self.parts.items()}
-        return Inputs(**vars(self) | {"encoder": self.encoder.only(features), "parts": parts})
+        return replace(self, encoder=self.encoder.only(features), parts=parts)
 
 
 def _past_warm_up(dataset: Dataset, settings: Settings, window: Window, rows: np.ndarray) -> np.ndarray:
@@ -77,13 +77,11 @@ def _balanced_then_split(inputs: Inputs, settings: Settings) -> Inputs:
         train, parts[name] = hold_out(train, units, pool.y, share, rng)
     parts["train"] = train
     overlap = also_in(parts["test"], np.setdiff1d(units, parts["test"]), row_ids(pool.x.T))
-    return Inputs(
-        inputs.encoder,
-        inputs.window,
-        {name: pool.take(rows) for name, rows in parts.items()},
-        {name: positions[rows] for name, rows in parts.items()},
-        inputs.disguised_labels,
-        int(overlap.sum()),
+    return replace(
+        inputs,
+        parts={name: pool.take(rows) for name, rows in parts.items()},
+        positions={name: positions[rows] for name, rows in parts.items()},
+        test_rows_in_training=int(overlap.sum()),
     )
 
 

@@ -17,6 +17,9 @@ from idsbench.fingerprints import fingerprint
 from idsbench.inputs import Inputs
 from idsbench.settings import Settings
 
+NO_SELECTION = {"evaluations": 0, "distinct": 0, "fit_rows": 0, "score_rows": 0, "best_cost": None}
+NO_TUNING: dict = {"evaluations": 0, "best_cost": None, "best_params": {}}
+
 
 class Verdicts(NamedTuple):
     """In terms of the dataset's classes, of which a detector may know only some."""
@@ -98,17 +101,12 @@ def _notes(
     if settings.protocol.leaks:
         notes.append(f"The paper protocol LEAKS: rows are split at random, and {overlap}.")
     elif leaks["test_rows_in_training"]:
-        notes.append(
-            f"{overlap}. They are scored, since {'the test file is used whole' if len(dataset) > dataset.training_rows else 'their groups differ'}."
-        )
-    if leaks["synthetic_test_rows"]:
-        notes.append(
-            f"Classes were balanced before the split: {leaks['synthetic_test_rows']:,} test rows are synthetic."
-        )
-    if (training := first["training"])["rows"] < training["offered_rows"]:
-        notes.append(
-            f"The model was fitted on a sample: {training['rows']:,} of {training['offered_rows']:,} rows (model.max_rows)."
-        )
+        why = "the test file is used whole" if len(dataset) > dataset.training_rows else "their groups differ"
+        notes.append(f"{overlap}. They are scored, since {why}.")
+    if made := leaks["synthetic_test_rows"]:
+        notes.append(f"Classes were balanced before the split: {made:,} test rows are synthetic.")
+    if (fitted := first["training"]["rows"]) < (offered := first["training"]["offered_rows"]):
+        notes.append(f"The model was fitted on a sample: {fitted:,} of {offered:,} rows (model.max_rows).")
     if dataset.bad_cells:
         cells = ", ".join(f"{count:,} in {name}" for name, count in dataset.bad_cells.items())
         notes.append(f"Words among numbers were read as gaps: {cells}.")

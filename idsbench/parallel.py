@@ -60,7 +60,7 @@ def _controller(_modules_loaded: int) -> ThreadpoolController:
 
 @contextmanager
 def serial_libraries() -> Iterator[None]:
-    """Hold BLAS at one thread until the last such block ends, and OpenMP and PyTorch at one in this thread."""
+    """Hold BLAS at one thread until the last such block ends, and OpenMP and PyTorch in this thread."""
     torch = sys.modules.get("torch")
     before = torch.get_num_threads() if torch else 1
     controller = _controller(len(sys.modules))

@@ -1,8 +1,7 @@
 """One run: load → split → normalize → select → tune → train → evaluate."""
 
 from dataclasses import replace
-
-import numpy as np
+from functools import partial
 
 from idsbench.clock import Clock
 from idsbench.data.dataset import Dataset, load_dataset
@@ -12,7 +11,7 @@ from idsbench.detection.detector import Detector
 from idsbench.detection.novelty import fit_novelty
 from idsbench.detection.profile import fit_profile
 from idsbench.inputs import normalize
-from idsbench.outcome import FoldOutcome, Outcome, judged, summarize
+from idsbench.outcome import NO_SELECTION, NO_TUNING, FoldOutcome, Outcome, judged, summarize
 from idsbench.parallel import thread_limit
 from idsbench.search.trials import balanced
 from idsbench.settings import Settings
@@ -36,34 +35,37 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
     """Test rows are encoded with the others, and not touched again until the detector is complete."""
     model, selector, tuner = settings.model, settings.selector, settings.tuner
     balancer = None if settings.balances_first else settings.balancer
-    search = {
-        "select": {"evaluations": 0, "distinct": 0, "fit_rows": 0, "score_rows": 0, "best_cost": None},
-        "tune": {"evaluations": 0, "best_cost": None, "best_params": {}},
-    }
+    search: dict[str, dict] = {"select": NO_SELECTION, "tune": NO_TUNING}
 
     with clock.stage("normalize"):
         inputs = normalize(dataset, fold, settings)
-        available, parts = inputs.encoder.names, inputs.parts
-        if settings.false_alarm_budget:  # Fail before the search, not after it.
-            allowance(np.count_nonzero(parts["calibration"].y == 0), settings.false_alarm_budget)
+        available = inputs.encoder.names
+        if budget := settings.false_alarm_budget:  # Fail before the search, not after it.
+            allowance(int((inputs.parts["calibration"].y == 0).sum()), budget)
 
     if selector:
-        key = [key, settings.preprocessing, selector, settings.balances_first and settings.balancer]
-        arguments = (parts["train"], parts["validation"], inputs.owners, inputs.categorical)
-        subset, search["select"] = clock.shared("select", key, lambda: selector.select(*arguments))
-        inputs, arguments = inputs.only(subset), ()
+        subset, search["select"] = clock.shared(
+            "select",
+            [key, settings.preprocessing, selector, settings.balances_first and settings.balancer],
+            partial(
+                selector.select,
+                inputs.parts["train"],
+                inputs.parts["validation"],
+                inputs.owners,
+                inputs.categorical,
+            ),
+        )
+        inputs = inputs.only(subset)
     parts = inputs.parts
     train, validation, calibration = parts["train"], parts["validation"], parts["calibration"]
 
-    best_params = {}
     if tuner:
         with clock.stage("tune"):
             search["tune"] = tuner.tune(model, train, validation, balancer, inputs.categorical)
-            best_params = search["tune"]["best_params"]
 
     with clock.stage("train"):
         fit = balanced(balancer, train, inputs.categorical)
-        model = replace(model, **best_params).fit(fit.x, fit.y, validation)
+        model = replace(model, **search["tune"]["best_params"]).fit(fit.x, fit.y, validation)
         novelty = fit_novelty(train.x, train.y, settings.seed) if settings.novelty else None
         benign = calibration.x[calibration.y == 0]
         detector = Detector(

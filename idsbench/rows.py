@@ -51,7 +51,7 @@ def stratified_cap(labels: np.ndarray, cap: int, seed: int) -> np.ndarray:
     counts = np.bincount(labels)
     if cap >= len(labels):
         return np.arange(len(labels))
-    floor = np.minimum(counts, min(50, max(1, cap // (2 * np.count_nonzero(counts)))))
+    floor = np.minimum(counts, min(50, max(1, cap // (2 * int(np.count_nonzero(counts))))))
     rest = counts - floor
     # Rounding the running total hands out exactly the rows that are left.
     running = np.round(np.cumsum(rest) * max(0, cap - floor.sum()) / max(1, rest.sum())).astype(int)

@@ -39,7 +39,7 @@ NOT_SETTINGS = {"budget", "published", "recipe", "study", "device"}
 
 
 def _target(config: dict, group: str, *bases: type, own: Path | None) -> Any:
-    """The class that an option names: ours, or one from the folder given as --config-dir or from an installed package."""
+    """The class that an option names. Code outside idsbench is imported only with --config-dir."""
     module, _, name = str(config[group].get("_target_")).rpartition(".")
     for folder in (own, own.parent) if own else ():
         if str(folder) not in sys.path:

@@ -10,6 +10,7 @@ from hydra import version
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 from hydra._internal.utils import create_config_search_path
+from hydra.core.config_search_path import SearchPathQuery
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.utils import setup_globals
 from hydra.errors import HydraException, MissingConfigException
@@ -48,7 +49,7 @@ class Composer:
         if self.own:
             for group in GROUPS:
                 options(group, self.own)
-            search.append("command-line", f"file://{self.own.resolve()}")
+            search.prepend("command-line", f"file://{self.own.resolve()}", SearchPathQuery("schema"))
         return ConfigLoaderImpl(search)
 
     def _unknown_key(self, key: str, overrides: list[str]) -> UserError:
@@ -99,7 +100,7 @@ class Composer:
         return resolved
 
     def launch_config(self, overrides: list[str], mode: RunMode, job: dict | None = None) -> DictConfig:
-        """Hydra's own settings: from the command line alone, never from a saved run. They may refer to the `job`'s."""
+        """Hydra's own settings, which may refer to the `job`'s. They never come from a saved run."""
         ours = [f"hydra.{kind}.dir='{new_folder()}'" for kind in ("run", "sweep")]
         ours += [
             "hydra.output_subdir=null",

@@ -22,7 +22,7 @@ from idsbench.settings import Settings
 
 def _save(folder: Path, outcome: Outcome, config: dict, settings: Settings, clock: Clock) -> dict:
     with clock.stage("report"):
-        result = outcome.result | {"config": config}
+        result: dict = outcome.result | {"config": config}
         try:
             write_files(folder, detector_files(outcome.detector) if outcome.detector else {})
         except ForeignClass as error:

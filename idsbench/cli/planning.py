@@ -112,7 +112,7 @@ def plan(composer: Composer, overrides: list[str]) -> list[Job]:
             rest = tuple(override for override in combination if not seeds or key_of(override) != "seed")
             if rest not in composed:
                 composed[rest] = composer.config(list(rest))
-            config = copy.deepcopy(composed[rest]) | ({"seed": seeds[-1]} if seeds else {})
+            config: dict = copy.deepcopy(composed[rest]) | ({"seed": seeds[-1]} if seeds else {})
             identity = _data(assemble(config, composer.own), data)
             deciding = {key: value for key, value in config.items() if key not in NOT_OF_THE_RESULT}
             foreign = any(
@@ -127,8 +127,8 @@ def plan(composer: Composer, overrides: list[str]) -> list[Job]:
                 config["dataset"][name] = config["dataset"][name] and str(
                     Path(str(config["dataset"][name])).expanduser().absolute()
                 )
-            label = (
-                " ".join(override for override in combination if override not in everywhere) or "the only job"
+            label = " ".join(override for override in combination if override not in everywhere).replace(
+                "'", ""
             )
             parts = [config[group]["name"] for group in ("dataset", "protocol", "selector", "tuner", "model")]
             slug = re.sub(
@@ -136,6 +136,6 @@ def plan(composer: Composer, overrides: list[str]) -> list[Job]:
                 "_",
                 "-".join([*(part for part in parts if part != "none"), f"seed{config['seed']}"]),
             )
-            jobs.setdefault(key, Job(f"{slug}-{key[:10]}", label, config))
+            jobs.setdefault(key, Job(f"{slug}-{key[:10]}", label or slug, config))
             advance(1)
     return list(jobs.values())

@@ -45,7 +45,7 @@ def _summarize(tally: Tally, stderr: bool) -> None:
     detector, total = tally.detector, int(tally.decisions.sum())
     classes: list[list[Cell]] = [
         [name, count(rows), Number(rows / total)]
-        for name, rows in zip(detector.classes, tally.decisions, strict=True)
+        for name, rows in zip(detector.classes, tally.decisions.tolist(), strict=True)
     ]
     note = f"{tally.novel:,} alarms were raised by novelty alone." if detector.alarms.novelty else ""
     tables = [
@@ -77,8 +77,8 @@ def _summarize(tally: Tally, stderr: bool) -> None:
     if drifted := tally.drifted():
         worst = ", ".join(f"{name} ({index:.2f})" for name, index in list(drifted.items())[:5])
         notes.append(
-            f"DRIFT: {len(drifted)} of {len(detector.encoder.names)} features are far from the training data, so error "
-            f"rates may differ from the run's. By stability index: {worst}."
+            f"DRIFT: {len(drifted)} of {len(detector.encoder.names)} features are far from the training "
+            f"data, so error rates may differ from the run's. By stability index: {worst}."
         )
     for line in notes:
         console.say(line, "yellow", stderr)

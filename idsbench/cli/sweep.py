@@ -109,7 +109,7 @@ def sweep(composer: Composer, overrides: list[str]) -> int:
                 report(finished, folder / "report")
         finally:
             console.say(
-                f"{len(finished) - skipped} finished, {skipped} skipped as already finished, {failed} failed.",
+                f"{len(finished) - skipped} finished, {skipped} already finished, {failed} failed.",
                 "bold",
             )
             console.say(f"Sweep folder: {folder}", "bold")

@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,11 @@ def _sheet_as_text(name: str, stream: Any) -> bytes:
     stream.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(stream)
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.width > 1]
+        sheets = [
+            sheet
+            for sheet in map(partial(book.get_sheet_by_name, load_merged_cells=False), book.sheet_names)
+            if sheet.width > 1
+        ]
     except CalamineError as error:
         raise UserError(f"{name} is not a readable workbook: {error}") from error
     if len(sheets) > 1:

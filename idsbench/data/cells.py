@@ -1,6 +1,7 @@
 """Cells as people write them, turned into columns of numbers or of text."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from idsbench.errors import UserError
 
 # Numbers are floats with NaN for a gap. Text has the category "" for a gap.
-Column = np.ndarray | pd.Categorical
+Column: TypeAlias = np.ndarray | pd.Categorical
 
 GAPS = ["", "-", "?", "NaN", "nan", "NA", "N/A", "null", "NULL", "None", "#N/A", "#DIV/0!", "#VALUE!"]
 NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"

@@ -78,7 +78,8 @@ def _read(description: Description, files: Files) -> Table:
 
     reading = Reading(is_text, is_needed, description.columns, DECIMAL_MARKS[description.decimal])
     settings = [
-        getattr(description, key) for key in ("columns", "decimal", "label", "group", "drop", "keep", "identifiers", "leaks")
+        getattr(description, key)
+        for key in ("columns", "decimal", "label", "group", "drop", "keep", "identifiers", "leaks")
     ]
     formats = [source.suffix for source in files.training + files.test]
     key = fingerprint([files.identity(), formats, settings])

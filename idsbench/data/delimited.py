@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from idsbench.data.cells import GAPS
+from idsbench.data.cells import GAPS, verbatim
 from idsbench.data.layout import Layout, find_layout
 from idsbench.data.limits import check_limit
+from idsbench.data.names import column_key, distinct_names
 from idsbench.errors import UserError
 
 BLOCK_BYTES = 2**24
@@ -45,12 +47,19 @@ def _utf8(name: str, text: bytes) -> bytes:
     return str(decoded).replace("\ufeff", "").encode()
 
 
+def _from_utf16(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    try:
+        yield from map(str.encode, codecs.iterdecode(chunks, "utf-16"))
+    except UnicodeError as error:
+        raise UserError(f"{name} is truncated or damaged: {error}") from error
+
+
 def _whole_lines(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
     """UTF-8 text, cut only at line ends that lie outside quotes."""
     first = next(chunks, b"")
     chunks = itertools.chain([first], chunks)
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16"))
+        chunks = _from_utf16(name, chunks)
     rest = b""
     for chunk in chunks:
         text = rest + chunk
@@ -77,8 +86,6 @@ def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool
             return "error"
         return "skip"
 
-    if layout.header and layout.header in text:
-        text = re.sub(rb"(?m)^" + re.escape(layout.header) + rb"\r?$", b"", text)
     try:
         return csv.read_csv(
             pa.BufferReader(text + b"\n" if len(text) < 2 else text),
@@ -104,6 +111,21 @@ def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool
         raise UserError(f"{name} is truncated or not one table: {cause}") from error
 
 
+def _without_headers(name: str, table: pa.Table) -> pa.Table:
+    """Files that were joined repeat their header, which makes text of every named column."""
+    named = [table[column] for column in table.column_names if not column.startswith("Unnamed: ")]
+    if not named or not all(pa.types.is_string(column.type) for column in named):
+        return table
+    keys = list(map(column_key, table.column_names))
+    repeats = np.ones(len(table), dtype=bool)
+    for text in map(verbatim, (named[0], named[-1])):
+        repeats &= text.categories.map(column_key).isin(keys)[text.codes]
+    for row in table.filter(repeats).to_pylist():
+        if list(map(column_key, distinct_names(str(cell or "") for cell in row.values()))) != keys:
+            raise UserError(f"{name} is not one table: a second header orders the columns differently.")
+    return table.filter(~repeats)
+
+
 def text_tables(
     name: str,
     chunks: Iterable[bytes],
@@ -122,7 +144,7 @@ def text_tables(
             if layout is None:
                 continue
             text, opening = opening[layout.start :], b""
-        yield _parse(name, text, layout, is_text), layout.decimal
+        yield _without_headers(name, _parse(name, text, layout, is_text)), layout.decimal
     if layout is None:
         raise UserError(
             f"{name} is empty or not a table: it needs a header and rows, "

@@ -38,6 +38,6 @@ def fetch(description: Description, folder: Path) -> None:
             cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
             raise UserError(
                 f"{description.name} is not in {folder}, and downloading {download.url} failed ({cause}). "
-                f"Try `idsbench data fetch {description.name}` again, or get the file yourself and set dataset.path."
+                "Try again, or get the file yourself and set dataset.path."
             ) from error
     (folder / ".fetching").unlink(missing_ok=True)

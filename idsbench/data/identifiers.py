@@ -12,12 +12,14 @@ _SOURCE, _TARGET = "(src|source|s|orig|client)", "(dst|dest|destination|d|resp|s
 _ADDRESS = "(ip|ipaddr|ipaddress|addr|address|host|h)"
 # Matched against a name's letters and digits. The first five are the fields of an EVE alert.
 ROLES = {
-    "timestamp": r"(flow)?(timestamp|ts|time|date|datetime|stime|firstseen|start(time|milliseconds)?)|frametime(epoch)?",
+    "timestamp": r"(flow)?(timestamp|ts|time|date|datetime|stime|firstseen|start(time|milliseconds)?)"
+    r"|frametime(epoch)?",
     "src_ip": rf"(id|ipv[46]|ip)?{_SOURCE}{_ADDRESS}|(ip)?(src|source)",
     "dest_ip": rf"(id|ipv[46]|ip)?{_TARGET}{_ADDRESS}|(ip)?(dst|dest|destination)",
     "src_port": rf"(l4|tcp|udp)?{_SOURCE}port|idorigp",
     "dest_port": rf"(l4|tcp|udp)?{_TARGET}port|dsport|idrespp|port",
-    "other": r"(flow|row|record|session|conn|event|packet|community|pkseq)?(id|uid|uuid)|(row|record|frame)(no|num|number)?"
+    "other": r"(flow|row|record|session|conn|event|packet|community|pkseq)?(id|uid|uuid)"
+    r"|(row|record|frame)(no|num|number)?"
     rf"|index|idx|no|unnamed\d+|indexlevel\d+|({_SOURCE}|{_TARGET})?(mac|macaddr|macaddress|ip)"
     r"|ltime|lastseen|(flow)?end(time|milliseconds)",
 }
@@ -28,7 +30,8 @@ DERIVED_FROM_LABEL = LABEL_NAMES | {"subcategory", "attempted category", "diffic
 
 _CONTENT = {
     "addresses": r"\d{1,3}(\.\d{1,3}){3}.*|([0-9a-f]{0,4}[:-]){5,7}[0-9a-f]{1,4}|[0-9a-f:]*::[0-9a-f:]*",
-    "timestamps": r"\d{1,4}[-/. ](\d{1,2}|[a-z]{3,9})[-/. ]\d{1,4}.*|[a-z]{3,9} \d{1,2},? \d{4}.*|\d{1,2}:\d\d:\d\d.*",
+    "timestamps": r"\d{1,4}[-/. ](\d{1,2}|[a-z]{3,9})[-/. ]\d{1,4}.*"
+    r"|[a-z]{3,9} \d{1,2},? \d{4}.*|\d{1,2}:\d\d:\d\d.*",
 }
 SAMPLE_ROWS = 5000
 
@@ -66,7 +69,7 @@ def identifier_content(column: Column) -> str | None:
 
 
 def gives_label_away(column: Column, rows: np.ndarray, attack: np.ndarray) -> bool:
-    """Whether the column reads as a label: few values, each only benign or only attack, one for a whole side."""
+    """Whether the column has few values, each only benign or only attack, and one for a whole side."""
 
     def reads_as_label(step: int) -> bool:
         values, side = column[rows[::step]], attack[::step]

@@ -97,7 +97,7 @@ def family_of(description: Description, label: str) -> str | None:
         )
     if label_key(label) in BENIGN_NAMES:
         raise UserError(
-            f"The label {label!r} would count as an attack, as the benign label is {listed(description.benign)}. "
+            f"The label {label!r} would count as an attack, beside {listed(description.benign)}. "
             "List both in dataset.benign."
         )
     return label

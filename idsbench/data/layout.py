@@ -24,7 +24,6 @@ class Layout:
     separator: str
     quote: str
     decimal: str | None
-    header: bytes  # As written, so that its repeats further down can be skipped.
     start: int  # Where the data begins.
 
 
@@ -52,7 +51,7 @@ def _arff(name: str, text: bytes) -> Layout | None:
     declared = re.findall(r"""(?im)^\s*@attribute\s+('[^']*'|"[^"]*"|\S+)""", text[: data.start()].decode())
     check_limit(name, "columns", len(declared))
     quote = '"' if b'"' in text[data.end() :] and b"'" not in text[data.end() :] else "'"
-    return Layout(distinct_names(word.strip("'\"") for word in declared), ",", quote, ".", b"", data.end())
+    return Layout(distinct_names(word.strip("'\"") for word in declared), ",", quote, ".", data.end())
 
 
 def find_layout(name: str, text: bytes, unnamed: Sequence[str], decimal: str | None) -> Layout | None:
@@ -78,11 +77,11 @@ def find_layout(name: str, text: bytes, unnamed: Sequence[str], decimal: str | N
     if counting or 3 * len(numbers) < width:
         if top + 1 == len(rows):
             return None
-        names, header, start = distinct_names(rows[top]), lines[top][0], lines[top].end()
+        names, start = distinct_names(rows[top]), lines[top].end()
     elif len(unnamed) >= width:
-        names, header, start = list(unnamed[:width]), b"", lines[top].start()
+        names, start = list(unnamed[:width]), lines[top].start()
     else:
         raise UserError(
             f"{name} has no header row to name its {width} columns. Add one, or set dataset.columns."
         )
-    return Layout(names, separator, '"', decimal or _mark(name, rows[top:]), header, start)
+    return Layout(names, separator, '"', decimal or _mark(name, rows[top:]), start)

@@ -54,7 +54,6 @@ def _naming(name: str) -> Iterator[None]:
         zlib.error,
         zipfile.BadZipFile,
         gzip.BadGzipFile,
-        UnicodeError,
         pa.ArrowException,
     ) as error:
         raise UserError(f"{name} is truncated, damaged or not what its name says: {error}") from error

@@ -121,6 +121,8 @@ def split_rows(dataset: Dataset, protocol: Protocol, seed: int, calibrate: bool 
     rng, y = np.random.default_rng(seed), dataset.y
     ids = row_ids(dataset.columns.values())
     units = np.arange(len(y)) if protocol.leaks else ids if dataset.groups is None else dataset.groups
+    if not ids[: dataset.training_rows].any():
+        raise UserError("Every feature is constant, so there is nothing to learn from.")
     labelled = distinct = np.flatnonzero(y[: dataset.training_rows] >= 0)
     deduplicate = protocol.paper_deduplicates or not protocol.leaks
     if deduplicate:

@@ -58,8 +58,8 @@ def allowance(rows: int, budget: float) -> int:
     allowed = math.floor(budget * (rows + 1) + 1e-9) - 1
     if allowed < 0:
         raise UserError(
-            f"A false-alarm rate of {budget:g} takes at least {math.ceil(1 / budget) - 1:,} benign calibration rows, "
-            f"and there are {rows:,}. Raise false_alarm_budget or protocol.calibration_size."
+            f"A false-alarm rate of {budget:g} takes {math.ceil(1 / budget) - 1:,} benign calibration "
+            f"rows, and there are {rows:,}. Raise false_alarm_budget or protocol.calibration_size."
         )
     return allowed
 

@@ -25,7 +25,7 @@ TIME = "%Y-%m-%dT%H:%M:%S.%f%z"
 
 
 def _times(written: pd.Series) -> pd.Series:
-    """In UTC, which a time without a zone is taken to be. NaT where it is unreadable or 03/04 could be either."""
+    """A time without a zone is taken as UTC. NaT where it is unreadable, or 03/04 could be either day."""
     epochs = pd.to_numeric(written, errors="coerce")
     if epochs.notna().any():
         seconds = epochs / 1000.0 ** (np.log10(epochs.where(epochs > 1e8) / 1e8) // 3)

@@ -31,7 +31,7 @@ class Profile:
         return _histogram(self.edges, sample) * len(x) / max(1, len(sample))
 
     def instability(self, histogram: np.ndarray) -> np.ndarray:
-        """Each input's population stability index, against the closest mix of benign and attack training rows.
+        """Each input's population stability index, against the closest mix of benign rows and attacks.
 
         A quiet day, or a day under attack, is then no drift.
         """

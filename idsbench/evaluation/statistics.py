@@ -32,7 +32,7 @@ def holm(p_values: Sequence[float]) -> np.ndarray:
 
 
 def pairs_needed(comparisons: int) -> int:
-    """The fewest pairs with which one of so many signed-rank tests can be significant after Holm's correction."""
+    """The fewest pairs with which one of so many signed-rank tests can survive Holm's correction."""
     return math.floor(math.log2(2 * comparisons / LEVEL)) + 1
 
 

@@ -105,7 +105,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
 
 class ScoringClassifier(Classifier):
-    """A model that gives scores. Probabilities are their softmax, at a temperature fitted on validation rows."""
+    """Probabilities are the softmax of scores, at a temperature fitted on validation rows."""
 
     @abstractmethod
     def learn_scores(self, train: Rows) -> None: ...

@@ -16,7 +16,7 @@ from idsbench.rows import Rows
 
 @dataclass(kw_only=True)
 class Blend(Committee, Trained):
-    """Greedy trees fit sharp rules; trees with random cuts and a perceptron carry over better to new networks."""
+    """Greedy trees fit sharp rules; random cuts and a perceptron carry over better to new networks."""
 
     trees: Count = 400
     rule: Rule = "soft"
@@ -29,6 +29,6 @@ class Blend(Committee, Trained):
         ]
 
     def weigh(self, validation: Rows) -> np.ndarray:
-        """Least squares, which minimises the Brier score. The floor leaves every member a say on unseen attacks."""
+        """Least squares minimises the Brier score. The floor gives each member a say on unseen attacks."""
         found = np.column_stack([member.predict_proba(validation.x).ravel() for member in self.members_])
         return 0.05 + nnls(found, np.eye(self.class_count)[validation.y].ravel())[0]

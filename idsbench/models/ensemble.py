@@ -15,7 +15,7 @@ from idsbench.rows import Rows
 
 
 def earned_weights(correct: np.ndarray) -> np.ndarray:
-    """Dogan and Birant's rule for (member, row) hits: from 1, a hit earns the share of members that missed."""
+    """Dogan and Birant's rule on (member, row) hits: a hit earns the share of members that missed."""
     return 1 + correct @ (1 - correct.mean(axis=0))
 
 

@@ -16,7 +16,7 @@ from idsbench.rows import Rows
 
 
 class Nodes(NamedTuple):
-    """One tree. A row goes to the first child if its value is at most the threshold; a leaf's children are -1."""
+    """One tree. A value up to the threshold goes to the first child; a leaf's children are -1."""
 
     inputs: np.ndarray
     thresholds: np.ndarray

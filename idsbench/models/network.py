@@ -28,7 +28,7 @@ class Network(Trained):
         """From rows of inputs to class scores. The last layer is linear."""
 
     def tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(np.require(array, requirements="CW")).to(resolve_device(self.device))
+        return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(resolve_device(self.device))
 
     def build(self) -> nn.Sequential:
         with _building, torch.random.fork_rng(devices=[]):

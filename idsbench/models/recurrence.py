@@ -103,7 +103,7 @@ def unpack(
 
 @compiled
 def forward(lstm: bool, x: np.ndarray, space: Workspace, out: np.ndarray, start: int, stop: int) -> None:
-    """Run lanes `start` to `stop`. `out` is (row, step, direction, unit); with one step, it takes final states."""
+    """Run some lanes. `out` is (row, step, direction, unit); with one step, it takes the final states."""
     steps, width, directions, units = x.shape[1], x.shape[2], out.shape[2], out.shape[3]
     scratch = np.empty(10, np.int32)
     for lane in range(start, stop):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 import torch
@@ -31,7 +31,7 @@ class Trained(Classifier):
     epochs: Count | None = None  # None: enough to pass over `visits` rows, and at least two.
     visits: Count = 1_500_000
     patience: Count | None = 25
-    step_width: Count | None = None  # None: eight inputs, or fewer to make five steps.
+    step_width: Count | None = None  # None: 8, 4, 2 or 1, the most that makes five steps.
     steps: Count | None = None  # Where rows are true sequences; it overrides `step_width`.
     device: Device = "auto"
 
@@ -65,8 +65,8 @@ def train_network(
     The network's last layer is linear, and dropout acts on its input.
     """
     (x, y), size, rng = train, min(settings.batch_size, len(train[0])), np.random.default_rng(settings.seed)
-    *body, head = network
-    parameters = list(network.parameters())
+    body, head = list(network)[:-1], cast(nn.Linear, network[-1])
+    parameters: list[Tensor] = list(network.parameters())
     means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     counts = [torch.zeros((), device=x.device) for _ in parameters]
     epochs, batches = settings.epochs_for(len(x)), blocks(len(x), size)
@@ -119,7 +119,7 @@ def train_network(
             losses["validation"].append(float(loss_of(found, validation[1])))
             if not all(math.isfinite(curve[-1]) for curve in losses.values()):
                 raise Diverged(
-                    f"{type(settings).__name__} diverged. Lower model.learning_rate, or use preprocessing=quantile."
+                    f"{type(settings).__name__} diverged. Lower model.learning_rate, or scale the inputs."
                 )
             if (score := float(criterion(found, validation[1]))) < best:
                 best, best_epoch, best_weights = score, epoch, [p.detach().clone() for p in parameters]

@@ -45,6 +45,7 @@ class WiSARD(ScoringClassifier):
     def scores(self, x: np.ndarray) -> np.ndarray:
         """The tables that know the row, for each class. Bleaching, a rising least count, breaks ties."""
         levels = self.levels_[np.arange(len(self.levels_))[:, None], self.addresses(x)]
-        return sum(
-            (levels > level).sum(axis=0) / (len(levels) + 1.0) ** level for level in range(len(BLEACHING))
+        return np.sum(
+            [(levels > level).sum(axis=0) / (len(levels) + 1.0) ** level for level in range(len(BLEACHING))],
+            axis=0,
         )

@@ -127,5 +127,5 @@ def search(
 
 
 def nearest_rows(x: np.ndarray, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each query's k nearest rows of `x` and their squared distances. Of equal rows the first stands for all."""
+    """Each query's k nearest rows and their squared distances. Of equal rows, the first stands for all."""
     return search(build_tree(x), queries, k)[1:]

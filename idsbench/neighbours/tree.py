@@ -12,7 +12,7 @@ GROUP_ROWS = 20 * LANES
 
 
 class Tree(NamedTuple):
-    """Rows lie in leaves, and leaves in groups of one class. Arrays of boxes are (block, coordinate, lane)."""
+    """Rows lie in leaves, and leaves in groups of one class. Boxes are (block, coordinate, lane)."""
 
     points: np.ndarray  # A block per leaf.
     rows: np.ndarray  # (leaf, lane): the row's position in the input.

@@ -11,6 +11,9 @@ from idsbench.neighbours.query import nearest_rows
 from idsbench.parallel import parallel_map
 from idsbench.preprocessing.balancing import Oversampler
 
+# Buckets of a smaller class are too sparse to hold its true neighbours, and save no time.
+EXACT_ROWS = 1000
+
 
 @dataclass(kw_only=True)
 class LSHSmote(Oversampler):
@@ -20,9 +23,11 @@ class LSHSmote(Oversampler):
     def nearest(self, x: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """The nearest bucket-mates of each of the distinct rows `x`. Too few mates mean an exact search."""
         k = min(self.neighbours, len(x) - 1)
+        if len(x) <= EXACT_ROWS:
+            return nearest_rows(x, x, k + 1)[0][:, 1:]
         width = np.median(pdist(x[rng.permutation(len(x))[:1000]])) or 1.0
-        found = np.full((len(x), self.tables, k + 1), -1)
-        distances = np.full(found.shape, np.inf, np.float32)
+        found: np.ndarray = np.full((len(x), self.tables, k + 1), -1)
+        distances: np.ndarray = np.full(found.shape, np.inf, np.float32)
         jobs = []
         for table in range(self.tables):
             directions = rng.standard_normal((x.shape[1], self.hashes), np.float32)

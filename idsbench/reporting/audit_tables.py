@@ -1,5 +1,7 @@
 """A dataset's audit as tables."""
 
+from collections.abc import Sequence
+
 from idsbench.reporting.run_tables import left_out_lines
 from idsbench.reporting.tables import Cell, Number, Table, count
 
@@ -14,7 +16,7 @@ def audit_tables(audit: dict) -> list[Table]:
         [name, *(count(counts[name]) for counts in classes.values())] for name in classes["training"]
     ]
     releases = {file["release"] for file in audit["files"]} - {None}
-    findings: list[list[Cell]] = [
+    findings: list[Sequence[Cell]] = [
         [
             "Size",
             f"{audit['rows']:,} rows, {audit['features']} features"

@@ -217,7 +217,7 @@ def quoted_baselines(cohort: Cohort) -> Table:
             arm, metric = plain.get(quoted["model"]), quoted["metric"]
             measured = _estimate(arm, metric) if arm else "not run" if quoted["model"] else "quoted only"
             rows.append([system, quoted["name"], METRICS[metric], measure(metric, quoted["value"]), measured])
-    note = "The papers take these figures from other studies, whose data and protocols may differ."
+    note = "Quoted as the papers print them. Most come from other studies, with other data and protocols."
     return Table(
         "baselines",
         "The papers' baselines",

@@ -22,7 +22,7 @@ def _section(cohort: Cohort, metric: str) -> Section:
     example = cohort.example
     # Notes that hold for every run describe the data; counts that vary by seed are given for one.
     notes = [note for note in example["notes"] if "model.max_rows" not in note]
-    notes = [f"Seed {example['seed']}: {note}" if "also occur" in note else note for note in notes]
+    notes = [f"Seed {example['seed']}: {note}" if "test rows" in note else note for note in notes]
     if sampled := [
         arm.label
         for arm in cohort.arms
@@ -83,7 +83,7 @@ def compare(results: list[dict], metric: str) -> Comparison:
         for section in sections
         for table in section.tables
     ]
-    subtitle = f"{len(results):,} runs, ranked by {METRICS[metric]}. Different data, protocols and budgets are never pooled."
+    subtitle = f"{len(results):,} runs, ranked by {METRICS[metric]}. Unlike settings are never pooled."
     files |= {
         "report.md": "\n".join(["# idsbench comparison\n", subtitle + "\n", *markdown]).encode(),
         "report.tex": "\n".join(["% Needs \\usepackage{booktabs,adjustbox}.\n", *latex]).encode(),

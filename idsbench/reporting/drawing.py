@@ -9,7 +9,8 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.rcsetup import cycler
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from idsbench.reporting.page import Picture
 
@@ -20,8 +21,7 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(linestyle=["-", "--", ":"])
-    * matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(linestyle=["-", "--", ":"]) * cycler(color=COLOURS),
     "legend.frameon": False,
     "legend.fontsize": 8,
 }
@@ -67,7 +67,7 @@ def logarithmic(axes: Any, side: str, pattern: str = "{:g}", factor: float = 1) 
     axes.set(**{f"{side}scale": "log"})
     axis, (low, high) = getattr(axes, f"{side}axis"), getattr(axes, f"get_{side}lim")()
     if high < 100 * low:
-        axis.set_major_locator(matplotlib.ticker.LogLocator(subs=(1, 2, 5)))
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: pattern.format(value * factor)))
     axis.set_minor_locator(NullLocator())
 

@@ -33,7 +33,7 @@ def run_files(result: dict, pictures: list[Picture]) -> dict[str, bytes]:
             result["notes"],
             [
                 tables.metrics_table(result),
-                tables.per_class_table(result, ("test",)),
+                tables.class_table(result),
                 tables.published_table(result),
                 tables.folds_table(result),
             ],

@@ -37,14 +37,19 @@ def timing_table(result: dict) -> Table:
     return Table("timing", "Timing", ["stage", "seconds", "first_cost", "reused"], rows)
 
 
-def per_class_table(result: dict, parts: tuple[str, ...] = PARTS) -> Table:
+def per_class_table(result: dict) -> Table:
     scores = ["precision", "recall", "f1", "ovr_accuracy"]
     rows: list[list[Cell]] = [
         [part, name, count(found["rows"]), *(Number(found[score]) for score in scores)]
-        for part in parts
+        for part in PARTS
         for name, found in zip(result["dataset"]["classes"], result["per_class"][part], strict=True)
     ]
     return Table("per_class", "By class", ["split", "class", "rows", *scores], rows)
+
+
+def class_table(result: dict) -> Table:
+    rows = [row[1:-1] for row in per_class_table(result).rows if row[0] == "test"]
+    return Table("classes", "Test rows by class", ["Class", "Rows", "Precision", "Recall", "F1"], rows)
 
 
 def confusion_table(result: dict) -> Table:
@@ -90,7 +95,7 @@ def detection_tables(result: dict) -> list[Table]:
             "Detection of attack types seen and unseen in training",
             ["Types", "Rows", "Detected", *(f"At {rate:.1%} false alarms" for rate in rates)],
             kinds,
-            "The last three columns are read off the test rows' curve. They compare models, and set no threshold.",
+            "The last three columns are read off the test rows' curve, and set no threshold.",
         ),
         Table(
             "precision",
@@ -119,7 +124,7 @@ def folds_table(result: dict) -> Table:
 
 
 def claims_for(config: dict) -> list[dict]:
-    """The paper's claims nearest to this run: on its data and at its split ratio, where the paper has those."""
+    """The paper's claims on this run's data and at its split ratio, where the paper has those."""
     claims = (config.get("published") or {}).get("claims", [])
     claims = [claim for claim in claims if claim["dataset"] == config["dataset"]["name"]] or claims
     return [claim for claim in claims if claim["test_size"] == config["protocol"]["test_size"]] or claims
@@ -145,7 +150,7 @@ def published_table(result: dict) -> Table:
     changed = "" if is_published_system(config) else "This run changes parts of the paper's system. "
     return Table(
         "published",
-        f"Published for {published['system']}, beside this run ({config['dataset']['name']}, {result['protocol']})",
+        f"{published['system']} as published, and this run ({result['protocol']})",
         ["Paper's setting", "Paper's word", "What it measures", "Published", "This run"],
         rows,
         changed + published["note"],

@@ -129,7 +129,8 @@ def latex_text(text: object) -> str:
 
 def as_latex(table: Table, context: str) -> str:
     """Needs the booktabs and adjustbox packages."""
-    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in [table.columns, *table.rows])
+    grid: list[list] = [table.columns, *table.rows]
+    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in grid)
     alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
     lines = [
         r"\begin{table}\centering",

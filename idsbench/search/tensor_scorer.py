@@ -12,7 +12,7 @@ BLOCK_ELEMENTS = 2**26
 
 
 class TensorScorer:
-    """Keeps the rows on the device. Its sums are rounded differently, so a near-tie can fall the other way."""
+    """Keeps the rows on the device. Its sums round differently, so a near-tie can fall the other way."""
 
     def __init__(self, fit: Rows, score: Rows, k: int, device: str) -> None:
         self.k = min(k, len(fit))

@@ -1,0 +1,36 @@
+import argparse
+import os
+import tempfile
+from contextlib import chdir
+from importlib import import_module
+from pathlib import Path
+
+from idsbench.data.fetch import default_folder
+from idsbench.reporting.tables import as_markdown
+
+BENCHMARKS = {
+    "subsets": "subsets.against_peers",
+    "sizes": "subsets.by_size",
+    "training": "networks.training",
+    "tuning": "networks.tuning",
+    "balancing": "balancing.against_smote",
+    "optimizers": "ranking.optimizers",
+    "loading": "large.loading",
+    "scale": "large.scale",
+    "predict": "large.predict",
+    "startup": "commands.startup",
+    "sweep": "commands.sweep",
+    "survey": "commands.survey",
+}
+
+parser = argparse.ArgumentParser("scripts/benchmark", description="Needs the real data in $IDSBENCH_DATA.")
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+names = parser.parse_args().names or list(BENCHMARKS)
+if unknown := set(names) - set(BENCHMARKS):
+    parser.error(f"no benchmark {unknown.pop()}")
+os.environ["IDSBENCH_DATA"] = str(default_folder("").absolute())
+with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+    os.environ["IDSBENCH_CACHE"] = str(Path("cache").absolute())
+    for name in names:
+        module, function = BENCHMARKS[name].split(".")
+        print(as_markdown(getattr(import_module(f"benchmarks.{module}"), function)()), flush=True)

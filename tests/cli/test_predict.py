@@ -1,0 +1,171 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import COMMAND, cli, flows, refusal, run
+
+from idsbench import load_detector
+from idsbench.cli.catalogue import options
+from idsbench.data import delimited
+from idsbench.data.demo import INFORMATIVE, REDUNDANT
+
+NEW = flows(500, day=1)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("predict")
+    flows(2500).to_csv(folder / "train.csv", index=False)
+    NEW.to_csv(folder / "test.csv", index=False)
+    return folder
+
+
+def own(home):
+    return [
+        "dataset=file",
+        f"dataset.path={home}/train.csv",
+        f"dataset.test_path={home}/test.csv",
+        "dataset.task=multiclass",
+    ]
+
+
+@pytest.fixture(scope="module")
+def detector(home):
+    run(home / "run", *own(home), "model=lightgbm", "false_alarm_budget=0.05", "novelty=true")
+    return home / "run"
+
+
+def assert_equals_saved(found, folder):
+    saved = pd.read_parquet(Path(folder) / "predictions.parquet")
+    assert {"row", "predicted", "p_benign"} < set(found)
+    pd.testing.assert_frame_equal(
+        found.iloc[saved["row"]].reset_index(drop=True), saved[list(found)], atol=1e-9, rtol=0
+    )
+
+
+def test_every_model_repeats_its_predictions_in_a_fresh_process(home):
+    for position, name in enumerate(options("model")):
+        extra = [
+            ["selector=eda"],
+            ["preprocessing.encoding=one_hot", "false_alarm_budget=0.1"],
+            ["novelty=true"],
+        ][position % 3]
+        run(f"runs/{name}", *own(home), f"model={name}", "model.epochs=1", "model.max_rows=400", *extra)
+    script = f"""
+import pathlib
+from idsbench.cli.main import _dispatch
+for run in pathlib.Path("runs").iterdir():
+    _dispatch(["predict", str(run), "{home}/test.csv", "--out", run.name + ".parquet"])
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+    for name in options("model"):
+        assert_equals_saved(pd.read_parquet(f"{name}.parquet"), f"runs/{name}")
+
+
+def test_columns_are_matched_by_name_from_files_and_from_python(detector):
+    shuffled = NEW.iloc[:, ::-1].rename(columns=str.upper).assign(extra="x")
+    shuffled.to_csv("new.csv", index=False, sep=";", decimal=",")
+    printed = cli("predict", detector, "new.csv", "--out", "out.csv")
+    assert_equals_saved(pd.read_csv("out.csv"), detector)
+    assert_equals_saved(load_detector(detector).predict(shuffled), detector)
+    assert_equals_saved(load_detector(detector / "detector").predict("new.csv"), detector)
+    accuracy = json.loads((detector / "result.json").read_text())["metrics"]["test"]["accuracy"]
+    assert f"{accuracy:.2%}" in printed and "DRIFT" not in printed
+
+
+def test_refused_input_costs_no_file(detector):
+    Path("out.csv").write_text("precious")
+    NEW.drop(columns=["ttl", "service"]).to_csv("narrow.csv", index=False)
+    NEW.assign(ttl="high").to_csv("worded.csv", index=False)
+    assert "'service', 'ttl'" in refusal("predict", detector, "narrow.csv", "--out", "out.csv")
+    assert "'ttl' should hold numbers" in refusal("predict", detector, "worded.csv", "--out", "out.csv")
+    assert "is an input" in refusal("predict", detector, "out.csv", "--out", "out.csv")
+    assert "holds no detector" in refusal("predict", ".", "narrow.csv")
+    assert Path("out.csv").read_text() == "precious"
+
+
+def test_drift_is_reported_but_a_quiet_day_is_none(detector):
+    day = flows(3000, day=2)
+    day.assign(jitter=day["jitter"] * 30).to_csv("moved.csv", index=False)
+    day[day["label"] == "benign"].drop(columns="label").to_csv("quiet.csv", index=False)
+    assert "DRIFT: 1 of 17" in cli("predict", detector, "moved.csv", "--out", "out.csv")
+    printed = cli("predict", detector, "quiet.csv", "--out", "out.csv")
+    assert "DRIFT" not in printed and "Accuracy" not in printed
+
+
+def test_alerts_follow_eve_and_name_the_telling_feature(detector, home):
+    cli("predict", detector, home / "test.csv", "--alerts", "eve.json", "--out", "out.csv")
+    alerts, predicted = (
+        [json.loads(line) for line in Path("eve.json").read_text().splitlines()],
+        pd.read_csv("out.csv"),
+    )
+    assert [alert["idsbench"]["row"] for alert in alerts] == np.flatnonzero(
+        predicted["predicted"] != "benign"
+    ).tolist()
+    telling = []
+    for alert in alerts:
+        flow, top = NEW.iloc[alert["idsbench"]["row"]], alert["idsbench"]["features"][0]
+        assert (
+            alert["event_type"] == "alert"
+            and alert["timestamp"] == f"{flow['timestamp']:%Y-%m-%dT%H:%M:%S.%f}+0000"
+        )
+        assert [alert[key] for key in ("src_ip", "src_port", "dest_ip", "dest_port")] == flow.iloc[
+            1:5
+        ].tolist()
+        assert alert["proto"] == flow["protocol"].upper() and top["value"] == flow[top["name"]]
+        if alert["alert"]["category"] == flow["label"]:
+            telling.append(INFORMATIVE.get(REDUNDANT.get(top["name"], top["name"])) == flow["label"])
+    assert len(telling) > 200 and np.mean(telling) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("1499277600", True),
+        ("1499277600000", True),
+        ("2017-07-05T20:00:00+02:00", True),
+        ("5 Jul 2017 18:00", True),
+        ("05/07/2017 18:00", False),
+        ("soon", False),
+    ],
+)
+def test_alert_times_are_read_only_where_they_are_unambiguous(detector, written, read):
+    NEW[:20].assign(timestamp=written).to_csv("new.csv", index=False)
+    cli("predict", detector, "new.csv", "--alerts", "eve.json")
+    alert = json.loads(Path("eve.json").read_text().splitlines()[0])
+    assert (alert["timestamp"] == "2017-07-05T18:00:00.000000+0000") == read and alert["idsbench"][
+        "flow_time"
+    ] == written
+
+
+def test_standard_input_is_scored_as_it_arrives(detector):
+    header, *lines = NEW.to_csv(index=False).splitlines(keepends=True)
+    expected = pd.read_parquet(detector / "predictions.parquet")["predicted"]
+    with subprocess.Popen(
+        [*COMMAND, "predict", detector, "-"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        bufsize=1,
+    ) as running:
+        running.stdin.write(header)
+        for row in range(4):
+            running.stdin.write(lines[row])
+            assert row or running.stdout.readline().startswith('"row"')
+            assert running.stdout.readline().startswith(f'{row},"{expected[row]}"')
+        running.stdin.close()
+        assert running.wait() == 0
+
+
+@pytest.mark.parametrize(
+    "window", [["model=lightgbm"], ["model=gru", "preprocessing.window_as=sequence", "selector=eda"]]
+)
+def test_the_window_carries_across_chunks(window, monkeypatch):
+    flows(1500).assign(site=np.random.default_rng(0).integers(12, size=1500)).to_csv("a.csv", index=False)
+    run("run", "dataset=file", "dataset.path=a.csv", "dataset.group=site", "preprocessing.window=9", *window)
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 9000)
+    assert_equals_saved(load_detector("run").predict("a.csv"), "run")

@@ -1,0 +1,59 @@
+"""Every model that `conf/model` lists."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import blobs, settings
+
+from idsbench.cli.catalogue import options
+from idsbench.rows import Rows
+from idsbench.runs.objects import flatten, rebuild
+
+
+@pytest.fixture(params=list(options("model")))
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def model(name):
+    return settings(f"model={name}", "model.epochs=12", "model.batch_size=32", "model.units=24").model
+
+
+@pytest.mark.parametrize(("classes", "inputs"), [(2, 6), (4, 11), (2, 1)])
+def test_learns_and_gives_probabilities(name, model, classes, inputs):
+    train, test = blobs(400, classes, inputs), blobs(300, classes, inputs, seed=1)
+    probabilities, predicted = model.fit(train.x, train.y).decide(test.x)
+    assert probabilities.shape == (300, classes) and probabilities.min() >= 0
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-6)
+    right = (predicted > 0) == (test.y > 0) if name == "one_class_svm" else predicted == test.y
+    assert right.mean() > 0.85
+
+
+def test_a_class_absent_from_validation_and_a_class_of_one_row(model):
+    train, validation = blobs(300), blobs(60, seed=1)
+    model.fit(train.x, np.r_[3, train.y[1:]], validation.take(validation.y < 2))
+    probabilities = model.predict_proba(validation.x)
+    assert probabilities.shape == (60, 4) and np.isfinite(probabilities).all()
+
+
+def test_scores_alike_after_refitting_saving_and_in_any_chunks(model):
+    rows, other = blobs(1100), blobs(80, 2, 3)
+    train, validation = rows.take(np.arange(200)), rows.take(np.arange(200, 300))
+    expected = replace(model).fit(train.x, train.y, validation).predict_proba(rows.x)
+    model.fit(other.x, other.y).predict(other.x)
+    model.fit(train.x, train.y, validation)
+    arrays = {}
+    loaded = rebuild(json.loads(json.dumps(flatten(model, arrays))), arrays)
+    for scorer in (model, loaded):
+        chunks = [scorer.predict_proba(x) for x in np.split(rows.x, [1, 38])]
+        np.testing.assert_allclose(np.vstack(chunks), expected, atol=1e-9)
+
+
+def test_can_be_tuned_in_its_space(name):
+    chosen = settings(f"model={name}", "tuner=random_search", "tuner.evaluations=3", "model.epochs=1")
+    rows = blobs(150)
+    summary = chosen.tuner.tune(chosen.model, *Rows(rows.x, rows.y).split(0.3, 0))
+    assert summary["best_params"].keys() == chosen.tuner.space.keys() and summary["best_cost"] < 1

@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+import torch
+from sklearn import svm
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
+from sklearn.mixture import GaussianMixture
+from sklearn.tree import DecisionTreeClassifier
+from support import blobs
+from torch import nn
+
+from idsbench.models.clustering import EM
+from idsbench.models.committee import vote
+from idsbench.models.elm import ELM
+from idsbench.models.ensemble import earned_weights
+from idsbench.models.forest_pa import ForestPA, penalties
+from idsbench.models.forests import RandomForest
+from idsbench.models.kernels import KELM, SVM, OneClassSVM
+from idsbench.models.layers import Recurrent, TimeAttention
+from idsbench.models.recurrent import GRU, BiLSTM
+from idsbench.rows import Rows
+
+
+def noisy(classes, seed=0):
+    rows = blobs(400, classes, 4, seed)
+    return Rows(rows.x + np.random.default_rng(seed).normal(0, 0.25, rows.x.shape).astype(np.float32), rows.y)
+
+
+@pytest.mark.parametrize("kind", [nn.GRU, nn.LSTM])
+@pytest.mark.parametrize("both", [False, True])
+@pytest.mark.parametrize("sequence", [False, True])
+@pytest.mark.parametrize(("rows", "steps", "width", "units"), [(1, 1, 1, 1), (70, 4, 3, 21), (256, 5, 8, 64)])
+def test_fused_layers_equal_the_stock_modules(kind, both, sequence, rows, steps, width, units):
+    torch.manual_seed(0)
+    layer = Recurrent(kind, width, units, both=both, sequence=sequence)
+    for scale in (1, 40):  # The second pass reuses the workspace, and saturates the gates.
+        x = (scale * torch.randn(rows, steps, width)).requires_grad_()
+        fused, stock = layer(x), layer.unfused(x)
+        torch.testing.assert_close(fused, stock, atol=1e-5, rtol=1e-5)
+        upstream, sources = torch.randn_like(stock), [x, *layer.parameters()]
+        ours, theirs = (torch.autograd.grad(out, sources, upstream) for out in (fused, stock))
+        for found, expected in zip(ours, theirs, strict=True):
+            torch.testing.assert_close(
+                found, expected, atol=1e-4 * max(1, float(expected.abs().max())), rtol=0
+            )
+        with torch.no_grad():
+            assert torch.equal(layer(x), fused)
+
+
+def test_training_through_the_stock_modules_as_a_gpu_does_gives_the_same_model(monkeypatch):
+    rows = noisy(3)
+    fused = BiLSTM(epochs=2).fit(rows.x, rows.y).predict_proba(rows.x)
+    monkeypatch.setattr(Recurrent, "forward", Recurrent.unfused)
+    np.testing.assert_allclose(BiLSTM(epochs=2).fit(rows.x, rows.y).predict_proba(rows.x), fused, atol=2e-3)
+
+
+def test_attention_follows_the_papers_formula():
+    torch.manual_seed(0)
+    attention, outputs = TimeAttention(12, 4), torch.randn(3, 5, 12)
+    for row, found in zip(outputs, attention(outputs), strict=True):
+        heads = [
+            (row @ projection, score)
+            for projection, score in zip(attention.projection, attention.score, strict=True)
+        ]
+        torch.testing.assert_close(found, torch.cat([(o[-1] @ (o @ w).T).softmax(0) @ o for o, w in heads]))
+
+
+def test_early_stopping_keeps_the_best_epoch():
+    train, wrong = blobs(), blobs(seed=1)
+    wrong = Rows(wrong.x, (wrong.y + 1) % 3)
+    stopped = GRU(epochs=40, patience=2).fit(train.x, train.y, wrong)
+    losses = stopped.losses_["validation"]
+    kept = -np.log(stopped.predict_proba(wrong.x)[np.arange(len(wrong)), wrong.y]).mean()
+    assert len(losses) < 10 and kept == pytest.approx(losses[-3], rel=1e-4)
+    assert len(GRU(epochs=12, patience=None).fit(train.x, train.y, wrong).losses_["train"]) == 12
+
+
+@pytest.mark.parametrize(("inputs", "shape"), [(41, (6, 8)), (77, (10, 8)), (20, (5, 4)), (4, (4, 1))])
+def test_rows_become_steps(inputs, shape):
+    assert GRU().layers(inputs, 2)[0](torch.ones(1, inputs)).shape[1:] == shape
+
+
+def test_elm_is_ridge_regression_on_its_hidden_layer():
+    rows = noisy(3)
+    model = ELM(units=30).fit(rows.x, rows.y, rows)
+    hidden = 1 / (1 + np.exp(-(rows.x.astype(float) @ model.hidden_[:-1] + model.hidden_[-1])))
+    expected = Ridge(1e-3, fit_intercept=False).fit(hidden, np.eye(3)[rows.y]).predict(hidden)
+    np.testing.assert_allclose(model.scores(rows.x), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_kernel_machines_equal_scikit_learn(classes):
+    rows, test = noisy(classes), noisy(classes, 1)
+    expected = svm.SVC(C=10, break_ties=True).fit(rows.x, rows.y).predict(test.x)
+    assert np.array_equal(SVM().fit(rows.x, rows.y, rows).predict(test.x), expected)
+    kelm = KELM().fit(rows.x, rows.y, rows)
+    ridge = KernelRidge(alpha=0.01, kernel="rbf", gamma=kelm.gamma_).fit(
+        rows.x.astype(float), np.eye(classes)[rows.y]
+    )
+    np.testing.assert_allclose(kelm.scores(test.x), ridge.predict(test.x.astype(float)), atol=1e-6)
+    outlying = svm.OneClassSVM(nu=0.05).fit(rows.x[rows.y == 0]).predict(test.x) < 0
+    assert np.array_equal(OneClassSVM().fit(rows.x, rows.y, rows).predict(test.x) > 0, outlying)
+
+
+def test_em_equals_scikit_learn():
+    rows = noisy(3)
+    model, oracle = EM(clusters=4).fit(rows.x, rows.y), GaussianMixture(4, covariance_type="diag")
+    oracle.weights_, oracle.means_, oracle.precisions_cholesky_ = (
+        model.weights_,
+        model.means_,
+        model.precisions_**0.5,
+    )
+    np.testing.assert_allclose(
+        model.memberships(rows.x), oracle.predict_proba(rows.x.astype(float)), atol=1e-9
+    )
+
+
+def test_a_stored_tree_walks_as_scikit_learns_does():
+    rows, test = noisy(3), noisy(3, 1)
+    forest = RandomForest(trees=1, depth=6).fit(rows.x, rows.y, rows)
+    drawn, weights = np.unique(forest.bootstrap(len(rows), 0), return_counts=True)
+    tree = DecisionTreeClassifier(max_depth=6, max_features="sqrt", random_state=0).fit(
+        rows.x[drawn], rows.y[drawn], weights
+    )
+    np.testing.assert_allclose(forest.predict_proba(test.x), tree.predict_proba(test.x), atol=1e-6)
+
+
+@pytest.mark.parametrize(("array", "value"), [(0, 99), (0, -1), (2, 10**6), (2, 0)])
+def test_nodes_that_point_outside_their_tree_are_refused(array, value):
+    rows = noisy(3)
+    forest = RandomForest(trees=2).fit(rows.x, rows.y)
+    forest.nodes_[array][0] = value
+    with pytest.raises(ValueError, match="outside"):
+        forest.predict(rows.x)
+
+
+def test_forest_pa_turns_away_from_the_last_root():
+    rows = noisy(2)
+    roots = [tree.inputs[0] for tree in ForestPA(trees=6).fit(rows.x, rows.y).checked_trees]
+    assert (np.diff(roots) != 0).all()
+    weights = penalties(np.repeat([[1, 2, 3]], 200, axis=0), np.random.default_rng(0))
+    assert (np.diff(np.c_[weights.min(axis=0), weights.max(axis=0)].ravel()) > 0).all()
+
+
+def test_the_vote():
+    probabilities = np.array(
+        [[[0.6, 0.4, 0], [0.5, 0.3, 0.2]], [[0.6, 0.4, 0], [0.1, 0.8, 0.1]], [[0, 1, 0], [0.3, 0.3, 0.4]]]
+    )
+    ballots, weights = [(p, p.argmax(axis=1)) for p in probabilities], np.array([0.2, 0.2, 0.6])
+    assert [vote(ballots, weights, rule)[1].tolist() for rule in ("majority", "weighted", "soft")] == [
+        [0, 1],
+        [1, 2],
+        [1, 1],
+    ]
+    np.testing.assert_allclose(earned_weights(np.array([[1, 1, 1], [1, 1, 0], [1, 0, 0]])), [2, 4 / 3, 1])

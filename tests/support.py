@@ -1,0 +1,84 @@
+"""What the tests share."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from idsbench.cli.assembling import assemble
+from idsbench.cli.composing import Composer
+from idsbench.cli.main import main
+from idsbench.data.demo import MARK, simulate
+from idsbench.rows import Rows
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "idsbench"]
+QUICK = ["budget=smoke", "figures=false"]
+COMPOSER = Composer()
+
+
+def settings(*overrides):
+    return assemble(COMPOSER.config(["budget=smoke", *map(str, overrides)]))
+
+
+def cli(*words, status=0):
+    """The command, in this process. Returns all that it printed."""
+    printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True)
+    with (
+        mock.patch("sys.argv", ["idsbench", *map(str, words)]),
+        redirect_stdout(printed),
+        redirect_stderr(printed),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    text = printed.buffer.getvalue().decode()
+    assert ended.value.code == status, text
+    return text
+
+
+def refusal(*words):
+    """The one line of error that the command ends with."""
+    lines = [line for line in cli(*words, status=1).splitlines() if ": done in " not in line]
+    assert len(lines) == 1 and lines[0].startswith("error: "), lines
+    return lines[0]
+
+
+def process(*words, **options):
+    done = subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def run(folder, *overrides):
+    cli("run", *QUICK, *overrides, f"hydra.run.dir={folder}")
+    return result_of(folder)
+
+
+def result_of(folder):
+    return json.loads((Path(folder) / "result.json").read_text())
+
+
+def real(name):
+    path = Path(os.environ["IDSBENCH_DATA"]) / name
+    if not path.exists():
+        pytest.skip(f"$IDSBENCH_DATA has no {name}")
+    return path
+
+
+def flows(rows=600, day=0):
+    """Simulated flows, as a user's own export."""
+    return simulate(rows, day).drop(columns=MARK)
+
+
+def blobs(rows=600, classes=3, inputs=6, seed=0):
+    """Classes that any working classifier tells apart."""
+    rng = np.random.default_rng(seed)
+    y = rng.integers(classes, size=rows)
+    return Rows(((y[:, None] + rng.normal(0.5, 0.12, (rows, inputs))) / classes).astype(np.float32), y)

@@ -1,0 +1,75 @@
+"""The product as a stranger gets it: the wheel, and the commands in the docs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from support import COMPOSER, ROOT, real
+
+from idsbench.cli.catalogue import GROUPS, options
+from idsbench.reporting.tables import METRICS
+
+TUTORIALS = re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", (ROOT / "docs/tutorials.md").read_text(), re.M | re.S)
+# Runs get the smallest budget; nothing else about a command changes.
+SMOKE = 'idsbench() { if [ "$1" = run ]; then set -- "$@" budget=smoke; fi; command idsbench "$@"; }\n'
+
+
+def shell(script, programs):
+    path = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(
+        ["bash", "-euc", SMOKE + script], env=os.environ | path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_wheel_runs_the_readmes_commands_outside_the_checkout():
+    shutil.copytree(
+        ROOT,
+        "source",
+        ignore=shutil.ignore_patterns(".*", "outputs", "tests", "build", "*.egg-info", "__pycache__"),
+    )
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "./source"], check=True)
+    shutil.rmtree("source")
+    venv.create("env")
+    subprocess.run([*pip, "--python", "env", "install", "--no-deps", *Path().glob("*.whl")], check=True)
+    # The dependencies are borrowed; the checkout is not on the path.
+    (next(Path("env").glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    usage = re.search(r"## Use\n.*?```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+    where = "python -c 'import idsbench.conf as c; print(c.__file__)'; idsbench --version\n"
+    printed = shell(where + usage, Path("env/bin").absolute())
+    assert (
+        printed.startswith(str(Path("env").absolute())) and "Leaderboard" in printed and "alarms" in printed
+    )
+    assert list(Path("outputs").rglob("report.tex"))
+
+
+@pytest.mark.parametrize(("title", "text"), TUTORIALS, ids=[title for title, _ in TUTORIALS])
+def test_tutorial(title, text):
+    if "nsl_kdd" in text:
+        real("nsl_kdd")
+    printed = shell("\n".join(re.findall(r"```sh\n(.*?)```", text, re.S)), Path(sys.executable).parent)
+    assert "Leaderboard" in printed or "alarms" in printed
+
+
+def test_the_docs_name_every_key_metric_and_option():
+    docs = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
+    names = set(METRICS)
+    for group in GROUPS:
+        for option in options(group):
+            config = COMPOSER.config([f"{group}={option}"])
+            names |= {option, *config, *config.get(group, {})}
+    assert [name for name in sorted(names) if not re.search(rf"[`.=]{name}[`=.]", docs)] == []
+
+
+def test_links_between_pages_resolve():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    assert links and [link for page, link in links if not (page.parent / link).exists()] == []
