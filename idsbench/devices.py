@@ -1,15 +1,26 @@
 """Where tensors live."""
 
+import ctypes
+from functools import cache
+
 from idsbench.bounds import Device
 from idsbench.errors import UserError
 
 
-def resolve_device(device: Device) -> str:
-    if device == "cpu":
-        return "cpu"
-    import torch  # Takes a second, which runs without a network or a GPU need not pay.
+@cache
+def _has_gpu() -> bool:
+    try:
+        # Importing PyTorch takes longer than a subset search, so look for the driver first.
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    import torch
 
-    if torch.cuda.is_available():
+    return torch.cuda.is_available()
+
+
+def resolve_device(device: Device) -> str:
+    if device != "cpu" and _has_gpu():
         return "cuda"
     if device == "cuda":
         raise UserError("device=cuda, but PyTorch finds no GPU. Use device=cpu or device=auto.")

@@ -60,7 +60,7 @@ def _fetch(description: Description, target: Path | None) -> None:
                 if not (folder / name).exists()
             },
         )
-    elif target or not is_present(description):
+    elif description.downloads or target or not is_present(description):
         fetch(description, folder)
     console.say(f"{description.name} is in {folder}")
 

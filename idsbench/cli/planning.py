@@ -95,7 +95,7 @@ def plan(composer: Composer, overrides: list[str]) -> list[Job]:
     combinations = _combinations(composer, overrides)
     everywhere = set.intersection(*map(set, combinations)) if combinations else set()
     own_code = [
-        path.read_text("utf-8")
+        path.read_bytes().hex()
         for folder in ([composer.own, composer.own.parent] if composer.own else [])
         for path in sorted(folder.glob("*.py"))
     ]

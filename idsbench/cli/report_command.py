@@ -26,7 +26,8 @@ def report(runs: list[Path], out: Path, metric: str = "macro_f1") -> None:
         console.show(table for table in section.tables if table.name in ("claims", "leaderboard", "paired"))
     if len(results) < len(runs):
         console.say(
-            f"\nLeft out as failed or unfinished: {len(runs) - len(results)} of {len(runs)} runs.", "yellow"
+            f"\nLeft out as failed, damaged or unfinished: {len(runs) - len(results)} of {len(runs)} runs.",
+            "yellow",
         )
     console.say(f"\nReport: {out / 'report.html'}", "bold")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from hydra._internal.callbacks import Callbacks
 from hydra.core.plugins import Plugins
 from hydra.types import HydraContext, RunMode
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from idsbench import progress
 from idsbench.cli import console
@@ -44,6 +44,9 @@ class Task:
 def _launch(composer: Composer, launch: DictConfig, task: Task, jobs: list[Job]) -> dict[str, str]:
     """The causes of failures, as far as the launcher learnt them."""
     context = HydraContext(composer.loader, Callbacks(launch))
+    if (ray := OmegaConf.select(launch, "hydra.launcher.ray.init")) and ray.address:
+        # Hydra's launcher would fill in a size, which Ray refuses when it joins a running cluster.
+        OmegaConf.update(ray, "object_store_memory", None, force_add=True)
     try:
         launcher = Plugins.instance().instantiate_launcher(
             hydra_context=context, task_function=task, config=launch

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import platformdirs
 
@@ -14,13 +15,11 @@ def default_folder(name: str) -> Path:
 
 
 def is_present(description: Description) -> bool:
-    """Whether the default folder holds the dataset, and not just the first part of a download."""
-    folder = default_folder(description.name)
-    return not (folder / ".fetching").exists() and any(folder.glob("[!.]*"))
+    return any(default_folder(description.name).glob("[!.]*"))
 
 
 def fetch(description: Description, folder: Path) -> None:
-    """A file gets its name only once its checksum is right."""
+    """Files wait in a hidden folder until all their checksums are right. None that is there is replaced."""
     if not description.downloads:
         raise UserError(
             f"{description.name} was not found, and cannot be downloaded automatically. "
@@ -30,14 +29,16 @@ def fetch(description: Description, folder: Path) -> None:
 
     pooch.get_logger().setLevel("WARNING")
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / ".fetching").touch()
-    for download in description.downloads:
-        try:
-            pooch.retrieve(download.url, f"sha256:{download.sha256}", download.file, folder, progressbar=True)
-        except (OSError, ValueError) as error:
-            cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
-            raise UserError(
-                f"{description.name} is not in {folder}, and downloading {download.url} failed ({cause}). "
-                "Try again, or get the file yourself and set dataset.path."
-            ) from error
-    (folder / ".fetching").unlink(missing_ok=True)
+    missing = [download for download in description.downloads if not (folder / download.file).exists()]
+    with TemporaryDirectory(prefix=".fetching-", dir=folder) as waiting:
+        for download in missing:
+            try:
+                pooch.retrieve(download.url, download.sha256, download.file, waiting, progressbar=True)
+            except (OSError, ValueError) as error:
+                cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
+                raise UserError(
+                    f"Downloading {download.url} failed ({cause}). "
+                    f"Try again, or put {description.name}'s files in {folder} yourself, or set dataset.path."
+                ) from error
+        for download in missing:
+            Path(waiting, download.file).replace(folder / download.file)

@@ -44,10 +44,8 @@ def read_result(folder: Path) -> dict | None:
             raise ValueError("parts are missing")
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (ValueError, LookupError, TypeError) as error:
-        raise UserError(
-            f"{folder / RESULT} is damaged ({error}). Delete it to run that job again."
-        ) from error
+    except (ValueError, LookupError, TypeError):
+        return {"status": "failed", "error": f"{folder / RESULT} is damaged."}
     if newer:
         raise UserError(f"{folder} has format {result['format']}, which needs a newer idsbench.")
     return result

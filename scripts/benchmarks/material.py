@@ -36,7 +36,7 @@ def pooled(*overrides: str) -> Rows:
 
 
 def look_alike(rows: int) -> Path:
-    """Synthetic: eight files of CICIDS2017's 79 columns, 80% benign, each row a real one with its times jittered."""
+    """Synthetic: eight files of CICIDS2017's 79 columns, 80% benign, real rows with jittered times."""
     folder = Path(f"look_alike_{rows}")
     if folder.exists():
         return folder

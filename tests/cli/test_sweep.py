@@ -117,6 +117,10 @@ def test_a_failed_job_stops_no_other_and_changed_data_runs_again():
     assert "1 finished, 0 already finished, 1 failed" in printed
     flows(day=1).to_csv("b.csv", index=False)
     assert "1 finished, 1 already finished" in cli(*sweep)
+    next(path for path in Path("sweep").glob("*/result.json") if "rows" in path.read_text()).write_text(
+        '{"form'
+    )
+    assert "1 finished, 1 already finished" in cli(*sweep)
     before = saved("sweep")
     flows(day=2).to_csv("a.csv", index=False)
     assert "1 finished, 1 already finished" in cli(*sweep)

@@ -57,10 +57,11 @@ def test_a_run_fetches_a_dataset_that_is_only_yaml(served):
 def test_a_broken_download_leaves_nothing_that_looks_whole(served, body):
     served["b.csv"] = body
     assert "b.csv failed" in cli("data", "fetch", "lab", "--config-dir", "own", status=1)
-    assert [path.name for path in Path("data/lab").glob("[!.]*")] == ["a.csv"] and "present" not in status()
+    assert not list(Path("data/lab").iterdir()) and "present" not in status()
     served["b.csv"] = CONTENT
+    Path("data/lab/a.csv").write_text("edited")
     cli("data", "fetch", "lab", "--config-dir", "own")
-    assert Path("data/lab/b.csv").read_bytes() == CONTENT
+    assert Path("data/lab/b.csv").read_bytes() == CONTENT and Path("data/lab/a.csv").read_text() == "edited"
 
 
 def test_data_behind_a_form_says_what_to_get_and_where_to_put_it(monkeypatch):
