@@ -110,6 +110,7 @@ def _dispatch(words: list[str]) -> int:
 
 
 def main() -> NoReturn:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()

@@ -1,5 +1,6 @@
 """Parsed tables, kept between runs. An entry is named by its key and by a hash of its own bytes."""
 
+import hashlib
 import json
 import os
 from collections.abc import Callable
@@ -55,7 +56,8 @@ def _write(table: Table, folder: Path, key: str) -> None:
     try:
         with pa.ipc.new_file(str(partial), batch.schema) as writer:
             writer.write(batch)
-        digest = xxhash.xxh3_64_hexdigest(pa.memory_map(str(partial)).read_buffer())
+        with partial.open("rb") as stream:
+            digest = hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
         partial.replace(folder / f"{key}-{digest}.arrow")
     finally:
         partial.unlink(missing_ok=True)

@@ -1,7 +1,9 @@
 """Cells as people write them, turned into columns of numbers or of text."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -19,7 +21,7 @@ NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 
 def _grouped(decimal: str) -> tuple[str, str]:
     """The pattern of a number with thousands separators, and that of the separators."""
-    marks = "[" + {".": ",", ",": "."}[decimal] + " '\u00a0\u202f]"
+    marks = "[" + {".": ",", ",": "."}[decimal] + " ']"
     return rf"^[-+]?[1-9]\d{{0,2}}({marks}\d{{3}})+([{decimal}]\d*)?$", marks
 
 
@@ -73,9 +75,14 @@ def verbatim(cells: pa.ChunkedArray) -> pd.Categorical:
 def interpret(name: str, cells: pa.ChunkedArray, decimal: str | None) -> Column:
     """A feature's cells. In text, letter case is dropped and each number gets one spelling."""
     kind = cells.type
+    if pa.types.is_integer(kind):
+        with suppress(pa.ArrowInvalid):  # Raised where float32 would lose a digit.
+            return cells.cast(pa.float32()).to_numpy()
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_null(kind):
         return narrowed(cells.cast(pa.float64(), safe=False).to_numpy())
     codes, words = _dictionary(cells)
+    if not pc.all(pc.string_is_ascii(words), min_count=0).as_py():
+        words = pa.array([normalize("NFKC", word) for word in words.to_pylist()])
     words = pc.utf8_lower(words)
     numbers = _parse(words, decimal or decimal_mark(name, words) or ".")
     words = pc.if_else(pc.is_in(words, pa.array([gap.lower() for gap in GAPS])), "", words)
@@ -86,7 +93,7 @@ def narrowed(values: np.ndarray) -> np.ndarray:
     """The values as float32 where that loses nothing, which halves most flow tables."""
     with np.errstate(over="ignore"):
         narrow = values.astype(np.float32)
-    return narrow if np.array_equal(narrow, values, equal_nan=True) else values
+    return narrow if ((narrow == values) | np.isnan(values)).all() else values
 
 
 def as_numbers(column: Column) -> tuple[np.ndarray, int]:

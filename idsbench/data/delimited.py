@@ -41,10 +41,14 @@ def arriving_chunks(descriptor: int) -> Iterator[bytes]:
 def _utf8(name: str, text: bytes) -> bytes:
     if text.isascii():
         return text
-    decoded = charset_normalizer.from_bytes(text, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
-    if decoded is None:
+    first = text.rfind(b"\n", 0, np.argmax(np.frombuffer(text, np.int8) < 0)) + 1
+    sample = text[first : text.find(b"\n", first + 2**14) + 1 or None]
+    found = charset_normalizer.from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
+    if found is None:
         raise UserError(f"{name} is not a table: it is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(decoded).replace("\ufeff", "").encode()
+    if found.encoding == "utf_8":
+        return text.removeprefix(codecs.BOM_UTF8)
+    return text.decode(found.encoding, "replace").encode()
 
 
 def _from_utf16(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:

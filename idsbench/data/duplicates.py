@@ -33,13 +33,26 @@ def row_ids(columns: Iterable[Column]) -> np.ndarray:
         for values in arrays:
             _mix(hashes[block], values[block].astype(np.float64))
 
-    parallel_map(mix, blocks(len(hashes), 2**16))
+    parallel_map(mix, blocks(len(hashes), 2**14))
     return pd.factorize(hashes)[0]
+
+
+@njit(cache=True, nogil=True)
+def renumbered(ids: np.ndarray) -> np.ndarray:
+    """Ids that count up from 0 in order of first appearance, without the cost of hashing."""
+    numbers, out, count = np.full(ids.max() + 1 if len(ids) else 0, -1), np.empty_like(ids), 0
+    for row, old in enumerate(ids):
+        if numbers[old] < 0:
+            numbers[old], count = count, count + 1
+        out[row] = numbers[old]
+    return out
 
 
 def without_duplicates(rows: np.ndarray, ids: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The first of the `rows` with each combination of features and class."""
-    return rows[~pd.Index(ids[rows] * (y.max() + 1) + y[rows]).duplicated()]
+    own = ids[rows]
+    suspects = np.flatnonzero(np.bincount(own)[own] > 1)
+    return np.delete(rows, suspects[pd.Index(own[suspects] * (y.max() + 1) + y[rows[suspects]]).duplicated()])
 
 
 def also_in(rows: np.ndarray, others: np.ndarray, ids: np.ndarray) -> np.ndarray:

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 
 @lru_cache(maxsize=2**15)
 def column_key(name: str) -> str:
-    return re.sub(r"[\s_]+", " ", name).strip().casefold()
+    return re.sub(r"[\s_\ufeff]+", " ", normalize("NFKC", name)).strip().casefold()
 
 
 def label_key(label: str) -> str:
     """CICIDS2017 writes a dash as 0x96 or U+FFFD, KDD'99 ends labels with a dot, and 1.0 is 1."""
     label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", label.strip()).removesuffix(".").replace("ï¿½", "-")
-    return re.sub(r"(?<=\S)[\s_\-–—\x96\ufffd]+(?=\S)", " ", label).casefold()
+    return re.sub(r"(?<=\S)[\s_\-–—\x96\ufffd]+(?=\S)", " ", normalize("NFKC", label)).casefold()
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-import pandas as pd
 from pydantic import Field
 
 from idsbench.bounds import Share
 from idsbench.data.dataset import Dataset
-from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.duplicates import also_in, renumbered, row_ids, without_duplicates
 from idsbench.errors import UserError, listed
 from idsbench.rows import draw_per_class, stratified_cap, stratified_share
 
@@ -55,8 +54,8 @@ class Split:
 
 def _strata(units: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's unit, renumbered from 0, and each unit's rarest class."""
-    unit_of_row, distinct = pd.factorize(units)
-    strata = np.empty(len(distinct), dtype=int)
+    unit_of_row = renumbered(units)
+    strata = np.empty(unit_of_row.max(initial=-1) + 1, dtype=int)
     for label in np.argsort(-np.bincount(y), kind="stable"):
         strata[unit_of_row[y == label]] = label
     return unit_of_row, strata

@@ -10,6 +10,7 @@ import pandas as pd
 from idsbench.data.blocks import Block, Reading, file_blocks, frame_blocks
 from idsbench.data.cells import Column, as_numbers, as_text, filled
 from idsbench.data.description import DECIMAL_MARKS, Description
+from idsbench.data.duplicates import row_ids
 from idsbench.data.identifiers import role_of
 from idsbench.data.labels import may_be_label
 from idsbench.data.names import column_key
@@ -64,7 +65,13 @@ class Detector:
         return list(dict.fromkeys(self.encoder.names + (self.description.group if self.window else [])))
 
     def judge(self, x: np.ndarray) -> Judgement:
-        return self.alarms.judge(self.model, x)
+        """Flows repeat, the more so on a few selected features, and equal rows need judging only once."""
+        ids = row_ids(x.T)
+        firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
+        if len(firsts) > 0.95 * len(x):
+            return self.alarms.judge(self.model, x)
+        found = vars(self.alarms.judge(self.model, x[firsts]))
+        return Judgement(**{name: values[ids] for name, values in found.items() if values is not None})
 
     def reading(self, decimal: str | None = None, context: bool = False) -> Reading:
         """`context` also reads what an alert quotes: time, addresses, ports and protocol."""

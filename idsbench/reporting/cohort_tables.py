@@ -52,8 +52,10 @@ def leaderboard(cohort: Cohort, metric: str) -> Table:
         ]
         for arm in cohort.arms
     ]
+    budget = [f"{key} {value}" for key, value in cohort.example["config"]["budget"].items() if key != "name"]
     note = (
-        "Means over seeds on test rows, with 95% t intervals. Seconds count a shared stage at its first cost."
+        "Means over seeds on test rows, with 95% t intervals. Seconds count a shared stage at its first "
+        f"cost. Budget: {', '.join(budget)}."
     )
     return Table(
         "leaderboard",

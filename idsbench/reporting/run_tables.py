@@ -150,7 +150,7 @@ def published_table(result: dict) -> Table:
     changed = "" if is_published_system(config) else "This run changes parts of the paper's system. "
     return Table(
         "published",
-        f"{published['system']} as published, and this run ({result['protocol']})",
+        f"{published['system']} as published, and this run on {config['dataset']['name']}",
         ["Paper's setting", "Paper's word", "What it measures", "Published", "This run"],
         rows,
         changed + published["note"],

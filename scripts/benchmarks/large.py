@@ -84,11 +84,17 @@ def predict() -> Table:
     rows: list[list[Cell]] = []
     for name, overrides, path, size in [
         ("NSL-KDD, 41 features", ["dataset=nsl_kdd"], kdd, 8 * 125_973),
+        ("NSL-KDD, selector=hho_efdm", ["dataset=nsl_kdd", "selector=hho_efdm"], kdd, 8 * 125_973),
         ("Look-alike, 77 features", excerpt, cicids, 10**6),
     ]:
-        run = f"predict_{size}"
+        run = f"predict_{len(rows)}"
         idsbench(
-            "run", *overrides, "protocol=holdout", "budget=smoke", "dataset.rows=5000", f"hydra.run.dir={run}"
+            "run",
+            *overrides,
+            "protocol=holdout",
+            "model.epochs=1",
+            "model.max_rows=5000",
+            f"hydra.run.dir={run}",
         )
         ways = {
             "command": idsbench("predict", run, path, "--out", "out.parquet"),

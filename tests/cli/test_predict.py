@@ -77,6 +77,14 @@ def test_columns_are_matched_by_name_from_files_and_from_python(detector):
     assert f"{accuracy:.2%}" in printed and "DRIFT" not in printed
 
 
+def test_repeated_rows_get_their_originals_scores(detector):
+    picks = np.random.default_rng(0).integers(100, size=900)
+    once, often = (
+        load_detector(detector).predict(frame).drop(columns="row") for frame in (NEW, NEW.iloc[picks])
+    )
+    pd.testing.assert_frame_equal(often, once.iloc[picks].reset_index(drop=True))
+
+
 def test_refused_input_costs_no_file(detector):
     Path("out.csv").write_text("precious")
     NEW.drop(columns=["ttl", "service"]).to_csv("narrow.csv", index=False)

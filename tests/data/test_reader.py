@@ -54,6 +54,7 @@ TEXTS = {
     "words for gaps": TABLE.to_csv(index=False, na_rep="-").replace("inf,", "Infinity,"),
     "one bad cell": TABLE.to_csv(index=False, na_rep="timeout"),
     "replacement character": CLEAN.replace("–", "\ufffd"),
+    "decomposed accents": CLEAN.replace("é", "e\u0301", 9),
     "thousands": TABLE.assign(bytes_out=TABLE["bytes_out"].map("{:,.0f}".format)).to_csv(index=False),
     "row numbers": TABLE.to_csv(),
     "trailing separator": CLEAN.replace("\n", ",\n"),
@@ -141,6 +142,11 @@ def test_bad_files_are_named_with_the_cause(name, content, cause):
 def test_an_unclear_comma_can_be_settled(decimal, size):
     Path("a.csv").write_text("size;label\n1,234;benign\n2,500;dos\n")
     assert load("a.csv", decimal=decimal).columns["size"][0] == size
+
+
+def test_counters_keep_every_digit():
+    Path("a.csv").write_text(f"small,large,huge,label\n1,{2**24 + 1},{2**70},benign\n2,3,4,dos\n")
+    assert [float(column[0]) for column in load("a.csv").columns.values()] == [1, 2**24 + 1, 2**70]
 
 
 def test_repeated_names_and_long_ids():
