@@ -22,7 +22,9 @@ def product(
     # BLAS counts in columns and takes every argument by address, so it computes outᵀ = bᵀ aᵀ.
     scratch[0], scratch[1] = ord("N"), ord("T") if flip else ord("N")
     scratch[2], scratch[3], scratch[4] = out.shape[1], out.shape[0], b.shape[0]
-    scratch[5], scratch[6], scratch[7] = b.strides[0] // 4, a.strides[0] // 4, out.strides[0] // 4
+    # The stride of a matrix with one row is arbitrary.
+    scratch[5], scratch[6] = max(b.strides[0] // 4, b.shape[1]), max(a.strides[0] // 4, a.shape[1])
+    scratch[7] = max(out.strides[0] // 4, out.shape[1])
     one = 0x3F800000  # The bits of float32 1.0.
     scratch[8], scratch[9] = one, one if add else 0
     at = np.int64(scratch.ctypes.data)

@@ -12,7 +12,7 @@ from idsbench.models import recurrence
 from idsbench.parallel import blocks, parallel_map, threads
 
 
-def _in_parallel(kernel: Callable[[int, int], None], lanes: int) -> None:
+def in_parallel(kernel: Callable[[int, int], None], lanes: int) -> None:
     parallel_map(lambda part: kernel(part.start, part.stop), blocks(lanes, -(-lanes // threads())))
 
 
@@ -36,7 +36,7 @@ class _Fused(torch.autograd.Function):
         out = np.empty((rows, steps if layer.sequence else 1, directions, units), np.float32)
         kernel = partial(recurrence.forward, layer.lstm, x.contiguous().numpy(), space, out)
         if learning:
-            _in_parallel(kernel, lanes)
+            in_parallel(kernel, lanes)
             ctx.held = (layer.lstm, space, spare, out.shape)
         else:
             kernel(0, lanes)
@@ -50,7 +50,7 @@ class _Fused(torch.autograd.Function):
         lanes, steps, lane_rows, depth = space.inputs.shape
         rows, directions, wanted = shape[0], shape[2], ctx.needs_input_grad[2]
         d_x = np.empty((directions * wanted, lanes // directions * lane_rows, steps, depth - 1), np.float32)
-        _in_parallel(
+        in_parallel(
             partial(recurrence.backward, lstm, d_out.contiguous().numpy().reshape(shape), space, d_x), lanes
         )
         sides = [
@@ -102,26 +102,6 @@ class Steps(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         padding = -x.shape[1] % self.width
         return (nn.functional.pad(x, (0, padding)) if padding else x).reshape(len(x), -1, self.width)
-
-
-class TimeAttention(nn.Module):
-    """In each head: O = outputs·P, s = softmax(o·(O·W)ᵀ) for O's last row o, and the context is s·O.
-
-    The products are reordered so that P meets one vector per row and head, not every step's.
-    """
-
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        size = -(-width // heads)
-        self.width = size * heads
-        self.projection = nn.Parameter(torch.randn(heads, width, size) / width**0.5)
-        self.score = nn.Parameter(torch.randn(heads, size, size) / size**0.5)
-
-    def forward(self, outputs: Tensor) -> Tensor:
-        last = outputs[:, -1].expand(len(self.score), -1, -1)
-        query = last @ self.projection @ self.score.mT @ self.projection.mT  # (head, row, width)
-        attention = (query.transpose(0, 1) @ outputs.mT).softmax(dim=2)
-        return ((attention @ outputs).transpose(0, 1) @ self.projection).transpose(0, 1).flatten(1)
 
 
 class Transpose(nn.Module):

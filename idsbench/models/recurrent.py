@@ -7,7 +7,8 @@ import torch
 from torch import nn
 
 from idsbench.bounds import Count
-from idsbench.models.layers import Recurrent, Steps, TimeAttention
+from idsbench.models.attention import TimeAttention
+from idsbench.models.layers import Recurrent, Steps
 from idsbench.models.network import Network
 
 STEP_WIDTHS, FEWEST_STEPS = (8, 4, 2), 5

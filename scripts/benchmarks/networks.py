@@ -13,7 +13,6 @@ from torch.utils.data import DataLoader, TensorDataset
 from benchmarks.material import settings, split_of
 from benchmarks.measuring import isolated, ratio, tenths, timed
 from idsbench import progress
-from idsbench.models.layers import Recurrent
 from idsbench.models.network import Network
 from idsbench.reporting.tables import Cell, Number, Table, count
 from idsbench.rows import Rows
@@ -29,7 +28,7 @@ def stock_error(model: Network, train: Rows, validation: Rows) -> float:
     model.initialize(network, train.x)
     network.insert(len(network) - 1, torch.nn.Dropout(model.dropout))
     for layer in network:
-        if isinstance(layer, Recurrent):
+        if hasattr(layer, "unfused"):
             layer.forward = layer.unfused
     batches = DataLoader(
         TensorDataset(torch.tensor(train.x), torch.tensor(train.y)), model.batch_size, shuffle=True

@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 from support import blobs
 from torch import nn
 
+from idsbench.models.attention import TimeAttention
 from idsbench.models.clustering import EM
 from idsbench.models.committee import vote
 from idsbench.models.elm import ELM
@@ -16,7 +17,7 @@ from idsbench.models.ensemble import earned_weights
 from idsbench.models.forest_pa import ForestPA, penalties
 from idsbench.models.forests import RandomForest
 from idsbench.models.kernels import KELM, SVM, OneClassSVM
-from idsbench.models.layers import Recurrent, TimeAttention
+from idsbench.models.layers import Recurrent
 from idsbench.models.recurrent import GRU, BiLSTM
 from idsbench.rows import Rows
 
@@ -51,18 +52,25 @@ def test_training_through_the_stock_modules_as_a_gpu_does_gives_the_same_model(m
     rows = noisy(3)
     fused = BiLSTM(epochs=2).fit(rows.x, rows.y).predict_proba(rows.x)
     monkeypatch.setattr(Recurrent, "forward", Recurrent.unfused)
+    monkeypatch.setattr(TimeAttention, "forward", TimeAttention.unfused)
     np.testing.assert_allclose(BiLSTM(epochs=2).fit(rows.x, rows.y).predict_proba(rows.x), fused, atol=2e-3)
 
 
-def test_attention_follows_the_papers_formula():
+@pytest.mark.parametrize(
+    ("rows", "steps", "width", "heads"), [(1, 1, 2, 4), (70, 5, 14, 3), (256, 6, 128, 4)]
+)
+def test_attention_follows_the_papers_formula(rows, steps, width, heads):
     torch.manual_seed(0)
-    attention, outputs = TimeAttention(12, 4), torch.randn(3, 5, 12)
-    for row, found in zip(outputs, attention(outputs), strict=True):
-        heads = [
-            (row @ projection, score)
-            for projection, score in zip(attention.projection, attention.score, strict=True)
-        ]
-        torch.testing.assert_close(found, torch.cat([(o[-1] @ (o @ w).T).softmax(0) @ o for o, w in heads]))
+    attention, x = TimeAttention(width, heads), torch.randn(rows, steps, width, requires_grad=True)
+    parts = [(x @ p, w) for p, w in zip(attention.projection, attention.score, strict=True)]
+    expected = torch.cat([(o[:, -1:] @ (o @ w).mT).softmax(2) @ o for o, w in parts], 2)[:, 0]
+    upstream, sources = torch.randn_like(expected), [x, *attention.parameters()]
+    wanted = [expected, *torch.autograd.grad(expected, sources, upstream)]
+    for out in (attention(x), attention.unfused(x)):
+        for found, value in zip([out, *torch.autograd.grad(out, sources, upstream)], wanted, strict=True):
+            torch.testing.assert_close(found, value, atol=1e-4 * max(1, value.abs().max().item()), rtol=0)
+    with torch.no_grad():
+        torch.testing.assert_close(attention(x), expected, atol=1e-4, rtol=0)
 
 
 def test_early_stopping_keeps_the_best_epoch():
