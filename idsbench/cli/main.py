@@ -1,6 +1,8 @@
 """The `idsbench` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -111,6 +113,9 @@ def _dispatch(words: list[str]) -> int:
 
 def main() -> NoReturn:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # The libraries' imports make millions of lasting objects, which the collector would scan again and again.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()

@@ -26,7 +26,16 @@ def startup() -> Table:
 
 
 def sweep() -> Table:
-    jobs = ["run", "-m", "dataset=nsl_kdd", "protocol=holdout", "model=gru", "threads=1", "seed=range(8)"]
+    jobs = [
+        "run",
+        "-m",
+        "dataset=nsl_kdd",
+        "protocol=holdout",
+        "model=gru",
+        "model.epochs=6",
+        "threads=1",
+        "seed=range(8)",
+    ]
     serial, parallel = (
         idsbench(*jobs, f"hydra/launcher={launcher}").seconds for launcher in ("basic", "joblib")
     )

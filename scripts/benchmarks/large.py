@@ -5,7 +5,6 @@ import os
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from benchmarks.material import look_alike, settings
@@ -30,16 +29,13 @@ def with_idsbench(folder: str) -> float:
 
 
 def loading() -> Table:
-    folder, rounds = str(look_alike(ROWS)), []
-    for _ in range(2):
-        shutil.rmtree(os.environ["IDSBENCH_CACHE"], ignore_errors=True)
-        os.sync()
-        found = [isolated(f"large.with_{way}", folder) for way in ("pandas", "idsbench", "idsbench")]
-        rounds.append([(each.value, each.mebibytes) for each in found])
-    means = np.mean(rounds, axis=0)
+    folder = str(look_alike(ROWS))
+    shutil.rmtree(os.environ["IDSBENCH_CACHE"], ignore_errors=True)
+    os.sync()
+    found = [isolated(f"large.with_{way}", folder) for way in ("pandas", "idsbench", "idsbench")]
     rows: list[list[Cell]] = [
-        [name, tenths(seconds), ratio(means[0, 0] / seconds), count(memory)]
-        for name, (seconds, memory) in zip(["pandas", "idsbench", "idsbench, cached"], means, strict=True)
+        [name, tenths(each.value), ratio(found[0].value / each.value), count(each.mebibytes)]
+        for name, each in zip(["pandas", "idsbench", "idsbench, cached"], found, strict=True)
     ]
     return Table("loading", f"Loading {ROWS:,} rows", ["Reader", "Seconds", "Ratio", "MiB"], rows)
 

@@ -11,7 +11,7 @@ from idsbench.optimizers.base import Optimizer
 from idsbench.reporting.tables import Cell, Number, Table
 from idsbench.search.knn_scorer import knn_errors
 
-SEEDS, DIMENSIONS, EVALUATIONS = 10, 30, 6000
+SEEDS, DIMENSIONS, EVALUATIONS = 5, 30, 6000
 FUNCTIONS = {
     "Sphere": (100, lambda z: (z**2).sum(axis=1)),
     "Rastrigin": (5.12, lambda z: (z**2 + 10 - 10 * np.cos(2 * np.pi * z)).sum(axis=1)),
