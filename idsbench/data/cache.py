@@ -57,7 +57,7 @@ def _write(table: Table, folder: Path, key: str) -> None:
         with pa.ipc.new_file(str(partial), batch.schema) as writer:
             writer.write(batch)
         with partial.open("rb") as stream:
-            digest = hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+            digest = hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()
         partial.replace(folder / f"{key}-{digest}.arrow")
     finally:
         partial.unlink(missing_ok=True)
