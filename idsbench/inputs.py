@@ -7,11 +7,11 @@ import numpy as np
 from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import also_in, row_ids
 from idsbench.data.identifiers import gives_label_away
-from idsbench.data.names import column_key
+from idsbench.data.names import is_named
 from idsbench.data.split import Fold, hold_out
 from idsbench.errors import UserError, listed
 from idsbench.preprocessing.encoder import Encoder, fit_encoder
-from idsbench.preprocessing.window import Window, places
+from idsbench.preprocessing.window import Window, per_input, places
 from idsbench.rows import Rows
 from idsbench.settings import Settings
 
@@ -28,16 +28,13 @@ class Inputs:
     disguised_labels: list[str]
     test_rows_in_training: int
 
-    def per_input(self, values: np.ndarray) -> np.ndarray:
-        return np.tile(values, self.window.copies if self.window else 1)
-
     @property
     def owners(self) -> np.ndarray:
-        return self.per_input(self.encoder.owners)
+        return per_input(self.encoder.owners, self.window)
 
     @property
     def categorical(self) -> np.ndarray:
-        return self.per_input(self.encoder.categorical)
+        return per_input(self.encoder.categorical, self.window)
 
     def only(self, features: np.ndarray) -> "Inputs":
         parts = {name: rows.inputs(features[self.owners]) for name, rows in self.parts.items()}
@@ -87,11 +84,10 @@ def _balanced_then_split(inputs: Inputs, settings: Settings) -> Inputs:
 
 def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
     preprocessing, attack = settings.preprocessing, dataset.y[fold.train] > 0
-    kept = set(map(column_key, dataset.description.keep))
     disguised = [
         name
         for name, column in dataset.columns.items()
-        if column_key(name) not in kept and gives_label_away(column, fold.train, attack)
+        if not is_named(name, dataset.description.keep) and gives_label_away(column, fold.train, attack)
     ]
     columns = {name: column for name, column in dataset.columns.items() if name not in disguised}
     if not columns:
@@ -99,10 +95,7 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
     encoder = fit_encoder(columns, fold.train, attack, preprocessing)
     positions = {name: getattr(fold, name) for name in ("train", "validation", "calibration", "test")}
     window = Window(preprocessing.window, preprocessing.window_as) if preprocessing.window else None
-    if (
-        sum(map(len, positions.values())) * len(encoder.owners) * (window.copies if window else 1)
-        > MOST_CELLS
-    ):
+    if sum(map(len, positions.values())) * len(per_input(encoder.owners, window)) > MOST_CELLS:
         raise UserError(
             f"The model's inputs would exceed {MOST_CELLS:,} numbers. Set dataset.rows, or narrow them."
         )

@@ -21,15 +21,13 @@ def _described(config: dict) -> Description:
 
 
 def _status(description: Description) -> str:
-    if description.simulated_flows or description.name == "file":
-        return "built in" if description.simulated_flows else "set dataset.path"
-    return (
-        "present"
-        if is_present(description)
-        else "downloads itself"
-        if description.downloads
-        else "download by hand"
-    )
+    if description.simulated_flows:
+        return "built in"
+    if description.name == "file":
+        return "set dataset.path"
+    if is_present(description):
+        return "present"
+    return "downloads itself" if description.downloads else "download by hand"
 
 
 def _list(composer: Composer) -> None:

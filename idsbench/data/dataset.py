@@ -16,7 +16,7 @@ from idsbench.data.identifiers import identifier_content, is_label_like, role_of
 from idsbench.data.labels import benign_labels, class_of, family_of, label_column, may_be_label, one_spelling
 from idsbench.data.limits import check_limit
 from idsbench.data.locate import Files, locate
-from idsbench.data.names import column_key
+from idsbench.data.names import is_named
 from idsbench.data.table import Table, read_table
 from idsbench.errors import UserError, listed
 from idsbench.fingerprints import fingerprint
@@ -46,22 +46,18 @@ class Dataset:
         return len(self.y)
 
 
-def _named(name: str, names: list[str]) -> bool:
-    return column_key(name) in map(column_key, names)
-
-
 def _excluded_by_name(description: Description, name: str) -> str | None:
-    if _named(name, description.drop):
+    if is_named(name, description.drop):
         return "dataset.drop"
-    if _named(name, description.keep):
+    if is_named(name, description.keep):
         return None
-    if _named(name, description.group):
+    if is_named(name, description.group):
         return "group"
-    if _named(name, description.leaks):
+    if is_named(name, description.leaks):
         return "gives the label away"
     if name == demo.MARK:
         return "marks synthetic rows"
-    if role_of(name) or _named(name, description.identifiers):
+    if role_of(name) or is_named(name, description.identifiers):
         return "identifier"
     return "derived from the label" if is_label_like(name) else None
 
@@ -71,7 +67,7 @@ def _read(description: Description, files: Files) -> Table:
         return demo.demo_table(description.simulated_flows)
 
     def is_text(name: str) -> bool:
-        return may_be_label(description, name) or _named(name, description.group)
+        return may_be_label(description, name) or is_named(name, description.group)
 
     def is_needed(name: str) -> bool:
         return is_text(name) or not _excluded_by_name(description, name)
@@ -111,7 +107,7 @@ def _groups(
     description: Description, table: Table, file_of_row: np.ndarray, names: list[str]
 ) -> np.ndarray | None:
     keys = [
-        as_text(column).codes for name, column in table.columns.items() if _named(name, description.group)
+        as_text(column).codes for name, column in table.columns.items() if is_named(name, description.group)
     ]
     if description.group_in_path:
         keys.append(
@@ -129,7 +125,7 @@ def _left_out(description: Description, table: Table, label: str) -> dict[str, s
         if name != label
     }
     for name, column in table.columns.items():
-        if name != label and not reasons[name] and not _named(name, description.keep):
+        if name != label and not reasons[name] and not is_named(name, description.keep):
             content = identifier_content(column[: table.file_rows[0]])
             reasons[name] = content and f"identifier: {content}"
     return {name: reason for name, reason in reasons.items() if reason}
@@ -157,7 +153,7 @@ def load_dataset(description: Description, with_test: bool = True) -> Dataset:
     names = [source.name for source in sources]
     where, every_column = (names or [description.name])[0], [*table.unread, *table.columns]
     for key in ("drop", "keep", "group"):
-        if unknown := [name for name in getattr(description, key) if not _named(name, every_column)]:
+        if unknown := [name for name in getattr(description, key) if not is_named(name, every_column)]:
             raise UserError(
                 f"dataset.{key} names {listed(unknown)}, but {where} has {listed(every_column, 100)}."
             )

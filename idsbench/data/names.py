@@ -11,6 +11,10 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_\ufeff]+", " ", normalize("NFKC", name)).strip().casefold()
 
 
+def is_named(column: str, names: Iterable[str]) -> bool:
+    return column_key(column) in map(column_key, names)
+
+
 def label_key(label: str) -> str:
     """CICIDS2017 writes a dash as 0x96 or U+FFFD, KDD'99 ends labels with a dot, and 1.0 is 1."""
     label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", label.strip()).removesuffix(".").replace("ï¿½", "-")

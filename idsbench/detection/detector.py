@@ -20,7 +20,7 @@ from idsbench.detection.profile import Profile
 from idsbench.errors import UserError, listed
 from idsbench.models.base import Classifier
 from idsbench.preprocessing.encoder import Encoder
-from idsbench.preprocessing.window import Window, places
+from idsbench.preprocessing.window import Window, per_input, places
 
 SCORED_CELLS = 2**24
 
@@ -57,7 +57,7 @@ class Detector:
     @property
     def owners(self) -> np.ndarray:
         """For each of the model's inputs, the position of its feature."""
-        return np.tile(self.encoder.owners, self.window.copies if self.window else 1)
+        return per_input(self.encoder.owners, self.window)
 
     @property
     def columns(self) -> list[str]:

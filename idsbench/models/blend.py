@@ -1,6 +1,6 @@
 """A soft vote of three unlike learners, weighted on validation rows."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import nnls
@@ -23,7 +23,7 @@ class Blend(Committee, Trained):
 
     def members(self) -> list[Classifier]:
         return [
-            MLP(**{field.name: getattr(self, field.name) for field in fields(Trained)}),
+            MLP(**self.network_parameters()),
             LightGBM(trees=self.trees, random_cuts=True, column_share=0.3, seed=self.seed),
             LightGBM(trees=self.trees, seed=self.seed),
         ]

@@ -1,6 +1,6 @@
 """MM-WMVEDL's classifier: a weighted majority vote of a BiLSTM, a GRU and an ELM."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -25,7 +25,7 @@ class Ensemble(Committee, Trained):
     rule: Rule = "majority"
 
     def members(self) -> list[Classifier]:
-        shared = {field.name: getattr(self, field.name) for field in fields(Trained)}
+        shared = self.network_parameters()
         return [
             BiLSTM(**shared),
             GRU(**shared),

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, cast
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, cast
 
 import numpy as np
 import torch
@@ -34,6 +34,10 @@ class Trained(Classifier):
     step_width: Count | None = None  # None: 8, 4, 2 or 1, the most that makes five steps.
     steps: Count | None = None  # Where rows are true sequences; it overrides `step_width`.
     device: Device = "auto"
+
+    def network_parameters(self) -> dict[str, Any]:
+        """What a committee hands on to a member that is a network."""
+        return {field.name: getattr(self, field.name) for field in fields(Trained)}
 
     def epochs_for(self, rows: int) -> int:
         return self.epochs or min(max(2, round(self.visits / rows)), MOST_EPOCHS)

@@ -1,7 +1,7 @@
 """The DTO-WOA system's classifier: a vote of a neural network, a random forest and nearest neighbours."""
 
 import threading
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Voting(Committee, Trained):
     rule: Rule = "soft"
 
     def members(self) -> list[Classifier]:
-        network = MLP(**{field.name: getattr(self, field.name) for field in fields(Trained)})
+        network = MLP(**self.network_parameters())
         return [network, RandomForest(depth=self.depth, seed=self.seed), KNN(neighbours=self.neighbours)]
 
     def weigh(self, validation: Rows) -> np.ndarray:

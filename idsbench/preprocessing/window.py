@@ -92,3 +92,8 @@ class Window:
 
         parallel_map(fill, blocks(len(rows), 4096))
         return out.reshape(len(rows), self.copies * x.shape[1])
+
+
+def per_input(values: np.ndarray, window: Window | None) -> np.ndarray:
+    """From a value for each encoded column to one for each of the model's inputs."""
+    return np.tile(values, window.copies if window else 1)
