@@ -16,6 +16,9 @@ def _has_gpu() -> bool:
         return False
     import torch
 
+    # By default cuDNN rounds inputs to ten bits, which steep gates magnify, and sums in any order.
+    torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cudnn.deterministic = True
     return torch.cuda.is_available()
 
 

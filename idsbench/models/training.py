@@ -14,10 +14,15 @@ from torch.optim.adam import adam
 from idsbench import progress
 from idsbench.bounds import Count, Device, Dropout, Positive
 from idsbench.models.base import BLOCK_ROWS, Classifier, Diverged
-from idsbench.parallel import blocks, parallel_map
+from idsbench.models.replay import Step, replayed
+from idsbench.parallel import parallel_map
 
 WARM_UP = 0.15
 MOST_EPOCHS = 150
+ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-8, "weight_decay": 0.0}
+ADAM |= {"fused": True, "amsgrad": False, "maximize": False}
+Pair = tuple[Tensor, Tensor]  # Inputs and targets.
+Loss = Callable[[Tensor, Tensor], Tensor]
 
 
 @dataclass(kw_only=True)
@@ -51,85 +56,84 @@ def one_cycle(done: float) -> float:
 
 
 def outputs(network: nn.Module, x: Tensor) -> Tensor:
-    return torch.cat(
-        parallel_map(torch.no_grad()(lambda block: network(x[block])), blocks(len(x), BLOCK_ROWS))
-    )
+    return torch.cat(parallel_map(torch.no_grad()(network.__call__), x.split(BLOCK_ROWS)))
+
+
+def _adam_step(network: nn.Sequential, train: Pair, loss_of: Loss, total: Tensor) -> Step:
+    """A function that learns from one batch, and adds its loss to `total`."""
+    (x, y), (*body, head) = train, network
+    parameters: list[Tensor] = list(network.parameters())
+    means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
+    counts = [torch.zeros((), device=x.device) for _ in parameters]
+
+    def step(rows: Tensor, kept: Tensor, rate: Tensor) -> None:
+        hidden = x.index_select(0, rows)
+        for layer in body:
+            hidden = layer(hidden)
+        loss = loss_of(head(hidden * kept), y.index_select(0, rows))
+        gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, parameters)]
+        with torch.no_grad():
+            # The functional form: torch.optim.Adam costs a second to import its compiler.
+            adam(parameters, gradients, means, squares, [], counts, lr=rate, **ADAM)
+            total.add_(loss)
+
+    return step
+
+
+def _batches(
+    settings: Trained, x: Tensor, width: int, epoch: int, rng: np.random.Generator
+) -> list[tuple[Tensor, Tensor, Tensor]]:
+    """For each step of an epoch: its rows, its dropout mask of `width` columns, and its learning rate."""
+    size, epochs = min(settings.batch_size, len(x)), settings.epochs_for(len(x))
+    batches = torch.from_numpy(rng.permutation(len(x))).to(x.device).split(size)
+    # Batches are random, so sliding over one sheet of dropout masks is as good as drawing anew.
+    sheet = rng.random((2 * size, width), np.float32) >= settings.dropout
+    masks = torch.from_numpy(sheet).to(x.device) / (1 - settings.dropout)
+    shifts = rng.integers(size, size=len(batches)).tolist()
+    # A short last batch is noisier, so it takes a shorter step.
+    rates = [
+        settings.learning_rate * one_cycle((epoch + number / len(batches)) / epochs) * len(rows) / size
+        for number, rows in enumerate(batches)
+    ]
+    # Fused Adam reads the rate in single precision on a GPU, and in double on a CPU.
+    placed = torch.tensor(rates, dtype=torch.float64 if x.is_cpu else torch.float32, device=x.device)
+    return [
+        (rows, masks[shift : shift + len(rows)], rate)
+        for rows, shift, rate in zip(batches, shifts, placed, strict=True)
+    ]
 
 
 def train_network(
-    settings: Trained,
-    network: nn.Sequential,
-    train: tuple[Tensor, Tensor],
-    validation: tuple[Tensor, Tensor],
-    loss_of: Callable[[Tensor, Tensor], Tensor],
-    criterion: Callable[[Tensor, Tensor], Tensor],
+    settings: Trained, network: nn.Sequential, train: Pair, validation: Pair, loss_of: Loss, criterion: Loss
 ) -> dict[str, list[float]]:
     """Leaves the weights of the epoch with the lowest validation `criterion`, and returns the losses.
 
     The network's last layer is linear, and dropout acts on its input.
     """
-    (x, y), size, rng = train, min(settings.batch_size, len(train[0])), np.random.default_rng(settings.seed)
-    body, head = list(network)[:-1], cast(nn.Linear, network[-1])
-    parameters: list[Tensor] = list(network.parameters())
-    means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
-    counts = [torch.zeros((), device=x.device) for _ in parameters]
-    epochs, batches = settings.epochs_for(len(x)), blocks(len(x), size)
+    name, x, rng = type(settings).__name__, train[0], np.random.default_rng(settings.seed)
+    epochs, total = settings.epochs_for(len(x)), torch.zeros((), device=x.device)
     losses: dict[str, list[float]] = {"train": [], "validation": []}
     best, best_epoch, best_weights = math.inf, 0, []
-    with progress.task(f"Training {type(settings).__name__}", epochs) as advance:
+    with (
+        replayed(_adam_step(network, train, loss_of, total), x.device) as step,
+        progress.task(f"Training {name}", epochs) as advance,
+    ):
         for epoch in range(epochs):
-            order = torch.from_numpy(rng.permutation(len(x))).to(x.device)
-            # Batches are random, so sliding over one sheet of dropout masks is as good as drawing anew.
-            sheet = rng.random((2 * size, head.in_features), np.float32) >= settings.dropout
-            masks = torch.from_numpy(sheet).to(x.device) / (1 - settings.dropout)
-            total = torch.zeros((), device=x.device)
-            for number, (batch, shift) in enumerate(
-                zip(batches, rng.integers(size, size=len(batches)), strict=True)
-            ):
-                rows = order[batch]
-                hidden = x.index_select(0, rows)
-                for layer in body:
-                    hidden = layer(hidden)
-                loss = loss_of(head(hidden * masks[shift : shift + len(rows)]), y.index_select(0, rows))
-                gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, parameters)]
-                # A short last batch is noisier, so it takes a shorter step.
-                rate = (
-                    settings.learning_rate
-                    * one_cycle((epoch + number / len(batches)) / epochs)
-                    * len(rows)
-                    / size
-                )
-                with torch.no_grad():
-                    # The functional form: torch.optim.Adam costs a second to import its compiler.
-                    adam(
-                        parameters,
-                        gradients,
-                        means,
-                        squares,
-                        [],
-                        counts,
-                        fused=True,
-                        amsgrad=False,
-                        beta1=0.9,
-                        beta2=0.99,
-                        lr=rate,
-                        weight_decay=0.0,
-                        eps=1e-8,
-                        maximize=False,
-                    )
-                total += loss.detach()
+            total.zero_()
+            batches = _batches(settings, x, cast(nn.Linear, network[-1]).in_features, epoch, rng)
+            for batch in batches:
+                step(*batch)
             found = outputs(network, validation[0])
             losses["train"].append(float(total) / len(batches))
             losses["validation"].append(float(loss_of(found, validation[1])))
             if not all(math.isfinite(curve[-1]) for curve in losses.values()):
-                raise Diverged(
-                    f"{type(settings).__name__} diverged. Lower model.learning_rate, or scale the inputs."
-                )
+                raise Diverged(f"{name} diverged. Lower model.learning_rate, or scale the inputs.")
             if (score := float(criterion(found, validation[1]))) < best:
-                best, best_epoch, best_weights = score, epoch, [p.detach().clone() for p in parameters]
+                best, best_epoch = score, epoch
+                best_weights = [parameter.detach().clone() for parameter in network.parameters()]
             advance(1)
             if settings.patience and epoch - best_epoch >= settings.patience:
                 break
-    for parameter, weights in zip(parameters, best_weights, strict=True):
+    for parameter, weights in zip(network.parameters(), best_weights, strict=True):
         parameter.detach().copy_(weights)
     return losses

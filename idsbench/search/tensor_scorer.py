@@ -4,35 +4,46 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from idsbench.parallel import blocks
 from idsbench.rows import Rows
 
 BLOCK_ELEMENTS = 2**26
+RUN = 64
+
+
+def kth_smallest(values: Tensor, k: int) -> Tensor:
+    """Along the last axis. The k smallest lie in the k runs with the smallest minima: no other is searched."""
+    runs = values.unflatten(-1, (-1, RUN))
+    chosen = runs.amin(dim=-1).topk(min(k, runs.shape[-2]), largest=False, sorted=False).indices
+    few = runs.gather(-2, chosen[..., None].expand(*chosen.shape, RUN)).flatten(-2)
+    return few.topk(k, largest=False, sorted=False).values.amax(dim=-1, keepdim=True)
 
 
 class TensorScorer:
     """Keeps the rows on the device. Its sums round differently, so a near-tie can fall the other way."""
 
     def __init__(self, fit: Rows, score: Rows, k: int, device: str) -> None:
-        self.k = min(k, len(fit))
-        self.fit, self.score, self.truth = (
-            torch.tensor(array, device=device) for array in (fit.x, score.x, score.y)
-        )
-        self.ballots = torch.nn.functional.one_hot(torch.tensor(fit.y, device=device)).float()
+        self.k, self.count = min(k, len(fit)), len(fit)
+        self.score, self.truth = torch.tensor(score.x, device=device), torch.tensor(score.y, device=device)
+        # Rows are padded to whole runs, with rows that cast no vote.
+        padding = ((0, -len(fit) % RUN), (0, 0))
+        self.columns = torch.tensor(np.pad(fit.x, padding).T, device=device).contiguous()
+        ballots = np.eye(fit.y.max() + 1, dtype=np.float32)[fit.y]
+        self.ballots = torch.tensor(np.pad(ballots, padding), device=device)
 
     def __call__(self, masks: Sequence[np.ndarray]) -> list[float]:
         if not masks:
             return []
-        population = torch.tensor(np.array(masks), dtype=torch.float32, device=self.fit.device)
-        wrong = torch.zeros(len(masks), dtype=torch.int64, device=self.fit.device)
-        for block in blocks(
-            len(self.score), max(1, BLOCK_ELEMENTS // (len(self.fit) * max(population.shape)))
-        ):
+        population = self.columns.new_tensor(np.array(masks))
+        wrong = self.truth.new_zeros(len(masks))
+        queries = max(1, BLOCK_ELEMENTS // (self.count * max(population.shape)))
+        for block in blocks(len(self.score), queries):
             # Squared differences are shared by all subsets: (query, input, row).
-            squares = (self.score[block, :, None] - self.fit.T).square_()
-            distances = population @ squares
-            radius = distances.topk(self.k, largest=False).values[..., -1:]
-            votes = (distances <= radius).float() @ self.ballots
+            squares = (self.score[block, :, None] - self.columns).square_()
+            distances = population.expand(len(squares), -1, -1).bmm(squares)
+            distances[..., self.count :] = torch.inf
+            votes = distances.le_(kth_smallest(distances, self.k)) @ self.ballots
             wrong += (votes.argmax(dim=2) != self.truth[block, None]).sum(dim=0)
         return [count / len(self.score) for count in wrong.tolist()]

@@ -21,6 +21,7 @@ BENCHMARKS = {
     "startup": "commands.startup",
     "sweep": "commands.sweep",
     "survey": "commands.survey",
+    "hardware": "hardware.scaling",
 }
 
 parser = argparse.ArgumentParser("scripts/benchmark", description="Needs the real data in $IDSBENCH_DATA.")
