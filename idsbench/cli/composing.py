@@ -1,7 +1,7 @@
 """From overrides to a plain, resolved configuration, through Hydra."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,7 @@ class Composer:
     own: Path | None = None  # --config-dir
     saved: Path | None = None  # --config-path
     name: str = "config"
+    _jobs: dict[tuple, DictConfig] = field(default_factory=dict)
 
     @cached_property
     def loader(self) -> ConfigLoaderImpl:
@@ -83,16 +84,28 @@ class Composer:
                 message = f"{ambiguous[1]} has several values. Add -m for a sweep, or write a list as [a,b]."
             raise UserError(message.partition("\n\n")[0]) from error
 
-    def config(self, overrides: list[str]) -> dict:
-        """The job's settings, without Hydra's own. Each group's `name` is the option that was chosen."""
-        composed = self.load(self.name, [override for override in overrides if not is_hydras(override)])
-        choices = composed.hydra.runtime.choices
+    def _job(self, overrides: list[str]) -> DictConfig:
+        """Not yet resolved. Each group's `name` is the option that was chosen."""
+        composed = self.load(self.name, overrides)
         job = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
+        for group in GROUPS[:-2]:
+            if not OmegaConf.is_dict(job.get(group)):
+                raise UserError(f"The configuration has no {group}.")
+            job[group].name = job[group].name or composed.hydra.runtime.choices[group]
+        return job
+
+    def config(self, overrides: list[str]) -> dict:
+        """The job's settings, without Hydra's own."""
+        # Composing is slow, so jobs that differ only by seed are composed once, and resolved for each.
+        seeds = [int(found[1]) for word in overrides if (found := re.fullmatch(r"seed=([0-9]+)", word))]
+        rest = tuple(
+            word for word in overrides if not (is_hydras(word) or (seeds and key_of(word) == "seed"))
+        )
         try:
-            for group in GROUPS[:-2]:
-                if not OmegaConf.is_dict(job.get(group)):
-                    raise UserError(f"The configuration has no {group}.")
-                job[group].name = job[group].name or choices[group]
+            key = (rest, bool(seeds))
+            job = self._jobs[key] = self._jobs.get(key) or self._job(list(rest))
+            if seeds:
+                job.seed = seeds[-1]
             # A saved configuration is already resolved, and what looks like ${this} in it is text.
             resolved: Any = OmegaConf.to_container(job, resolve=not self.saved, throw_on_missing=True)
         except OmegaConfBaseException as error:

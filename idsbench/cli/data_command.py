@@ -64,6 +64,7 @@ def _fetch(description: Description, target: Path | None) -> None:
 
 
 def _audit(config: dict, as_json: bool) -> None:
+    from idsbench.cli.assembling import description
     from idsbench.data.audit import audit
     from idsbench.data.dataset import load_dataset
     from idsbench.data.split import Protocol
@@ -71,7 +72,7 @@ def _audit(config: dict, as_json: bool) -> None:
 
     protocol = build(Protocol, config["protocol"], "protocol")
     with console.showing_progress():
-        found = audit(load_dataset(_described(config), protocol.uses_test_file), protocol, config["seed"])
+        found = audit(load_dataset(description(config), protocol.uses_test_file), protocol, config["seed"])
     if as_json:
         print(json.dumps(found, indent=1))
         return

@@ -1,11 +1,7 @@
 """Which jobs a sweep or a study consists of."""
 
-import copy
 import math
-import re
-from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -13,20 +9,17 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from idsbench import progress
 from idsbench.cli.assembling import assemble
 from idsbench.cli.composing import Composer, is_hydras, replaced
+from idsbench.cli.job_names import JobNames, summary_of
 from idsbench.cli.overrides import key_of
-from idsbench.data.dataset import data_identity
-from idsbench.data.locate import locate
 from idsbench.errors import UserError
-from idsbench.fingerprints import fingerprint
-from idsbench.settings import Settings
 
 MOST_JOBS = 20_000
-NOT_OF_THE_RESULT = ("study", "threads", "figures")
+PATHS = ("path", "test_path")
 
 
 @dataclass(frozen=True)
 class Job:
-    name: str  # Of its folder: the same whenever the config, the data and the code are.
+    name: str  # Of its folder.
     label: str
     config: dict
 
@@ -78,64 +71,23 @@ def _combinations(composer: Composer, overrides: list[str]) -> list[list[str]]:
     ]
 
 
-def _data(settings: Settings, known: dict[str, str | None]) -> str | None:
-    """None where the data cannot be found: that job fails in its turn, and the others go on."""
-    key = fingerprint([settings.dataset, settings.protocol.uses_test_file])
-    if key not in known:
-        known[key] = None
-        with suppress(UserError, OSError):
-            known[key] = data_identity(
-                settings.dataset, locate(settings.dataset, settings.protocol.uses_test_file)
-            )
-    return known[key]
+def _with_absolute_paths(config: dict) -> dict:
+    """Workers may start in another folder."""
+    dataset = config["dataset"]
+    paths = {key: str(Path(str(dataset[key])).expanduser().absolute()) for key in PATHS if dataset[key]}
+    return config | {"dataset": dataset | paths}
 
 
 def plan(composer: Composer, overrides: list[str]) -> list[Job]:
     """Every job is composed and checked before the first one starts."""
     combinations = _combinations(composer, overrides)
     everywhere = set.intersection(*map(set, combinations)) if combinations else set()
-    own_code = [
-        path.read_bytes().hex()
-        for folder in ([composer.own, composer.own.parent] if composer.own else [])
-        for path in sorted(folder.glob("*.py"))
-    ]
-    release = version("idsbench")
-    composed: dict[tuple[str, ...], dict] = {}
-    data: dict[str, str | None] = {}
-    jobs: dict[str, Job] = {}
+    names, jobs = JobNames(composer.own), dict[str, Job]()
     with progress.task("Checking jobs", len(combinations)) as advance:
         for combination in combinations:
-            # Composing is slow, and seeds need not be composed.
-            seeds = [
-                int(found[1]) for override in combination if (found := re.fullmatch(r"seed=(\d+)", override))
-            ]
-            rest = tuple(override for override in combination if not seeds or key_of(override) != "seed")
-            if rest not in composed:
-                composed[rest] = composer.config(list(rest))
-            config: dict = copy.deepcopy(composed[rest]) | ({"seed": seeds[-1]} if seeds else {})
-            identity = _data(assemble(config, composer.own), data)
-            deciding = {key: value for key, value in config.items() if key not in NOT_OF_THE_RESULT}
-            foreign = any(
-                not str(part.get("_target_", "idsbench.")).startswith("idsbench.")
-                for part in config.values()
-                if isinstance(part, dict)
-            )
-            key = fingerprint(
-                [deciding | {"dataset": identity or config["dataset"]}, release, own_code * foreign]
-            )
-            for name in ("path", "test_path"):  # Workers may start in another folder.
-                config["dataset"][name] = config["dataset"][name] and str(
-                    Path(str(config["dataset"][name])).expanduser().absolute()
-                )
-            label = " ".join(override for override in combination if override not in everywhere).replace(
-                "'", ""
-            )
-            parts = [config[group]["name"] for group in ("dataset", "protocol", "selector", "tuner", "model")]
-            slug = re.sub(
-                r"[^\w-]",
-                "_",
-                "-".join([*(part for part in parts if part != "none"), f"seed{config['seed']}"]),
-            )
-            jobs.setdefault(key, Job(f"{slug}-{key[:10]}", label or slug, config))
+            config = composer.config(combination)
+            name = names.name(config, assemble(config, composer.own))
+            label = " ".join(word for word in combination if word not in everywhere).replace("'", "")
+            jobs.setdefault(name, Job(name, label or summary_of(config), _with_absolute_paths(config)))
             advance(1)
     return list(jobs.values())

@@ -12,8 +12,8 @@ from idsbench.data.blocks import Reading
 from idsbench.data.cache import cached_table
 from idsbench.data.cells import Column, as_text
 from idsbench.data.description import DECIMAL_MARKS, Description
-from idsbench.data.identifiers import identifier_content, is_label_like, role_of
-from idsbench.data.labels import benign_labels, class_of, family_of, label_column, may_be_label, one_spelling
+from idsbench.data.features import check_named_columns, excluded_by_name, left_out_columns
+from idsbench.data.labels import benign_labels, classify, label_column, may_be_label, one_spelling
 from idsbench.data.limits import check_limit
 from idsbench.data.locate import Files, locate
 from idsbench.data.names import is_named
@@ -46,22 +46,6 @@ class Dataset:
         return len(self.y)
 
 
-def _excluded_by_name(description: Description, name: str) -> str | None:
-    if is_named(name, description.drop):
-        return "dataset.drop"
-    if is_named(name, description.keep):
-        return None
-    if is_named(name, description.group):
-        return "group"
-    if is_named(name, description.leaks):
-        return "gives the label away"
-    if name == demo.MARK:
-        return "marks synthetic rows"
-    if role_of(name) or is_named(name, description.identifiers):
-        return "identifier"
-    return "derived from the label" if is_label_like(name) else None
-
-
 def _read(description: Description, files: Files) -> Table:
     if description.simulated_flows:
         return demo.demo_table(description.simulated_flows)
@@ -70,7 +54,7 @@ def _read(description: Description, files: Files) -> Table:
         return may_be_label(description, name) or is_named(name, description.group)
 
     def is_needed(name: str) -> bool:
-        return is_text(name) or not _excluded_by_name(description, name)
+        return is_text(name) or not excluded_by_name(description, name)
 
     reading = Reading(is_text, is_needed, description.columns, DECIMAL_MARKS[description.decimal])
     settings = [
@@ -82,20 +66,20 @@ def _read(description: Description, files: Files) -> Table:
     return cached_table(key, lambda: read_table(files.training, files.test, reading))
 
 
-def in_path(pattern: str, name: str) -> str:
+def _in_path(pattern: str, name: str) -> str:
     """The parts of a file's path that the pattern's groups capture."""
     if not (found := re.search(pattern, name)):
         raise UserError(f"{name} is not laid out as the dataset is: its path should match {pattern!r}.")
     return "/".join(found.groups())
 
 
-def attack_kinds(
+def _attack_kinds(
     description: Description, labels: pd.Categorical, file_of_row: np.ndarray, names: list[str]
 ) -> pd.Categorical:
     """Where a file's path names its attack, that name replaces the labels of its attack rows."""
     if not description.attack_in_path:
         return labels
-    attacks = [in_path(description.attack_in_path, name) for name in names]
+    attacks = [_in_path(description.attack_in_path, name) for name in names]
     codes, kinds = pd.factorize(np.array([*labels.categories, *attacks], dtype=object))
     unnamed = labels.categories.isin(description.unnamed_attacks)[labels.codes]
     return pd.Categorical.from_codes(
@@ -105,30 +89,17 @@ def attack_kinds(
 
 def _groups(
     description: Description, table: Table, file_of_row: np.ndarray, names: list[str]
-) -> np.ndarray | None:
-    keys = [
-        as_text(column).codes for name, column in table.columns.items() if is_named(name, description.group)
-    ]
+) -> tuple[np.ndarray | None, np.ndarray]:
+    """Each row's group, if there are groups, and its series."""
+    named = [column for name, column in table.columns.items() if is_named(name, description.group)]
+    keys = [as_text(column).codes for column in named]
     if description.group_in_path:
-        keys.append(
-            pd.factorize(np.array([in_path(description.group_in_path, name) for name in names]))[0][
-                file_of_row
-            ]
-        )
-    return pd.MultiIndex.from_arrays(keys).factorize()[0] if keys else None
-
-
-def _left_out(description: Description, table: Table, label: str) -> dict[str, str]:
-    reasons = {
-        name: _excluded_by_name(description, name)
-        for name in [*table.unread, *table.columns]
-        if name != label
-    }
-    for name, column in table.columns.items():
-        if name != label and not reasons[name] and not is_named(name, description.keep):
-            content = identifier_content(column[: table.file_rows[0]])
-            reasons[name] = content and f"identifier: {content}"
-    return {name: reason for name, reason in reasons.items() if reason}
+        of_file = np.array([_in_path(description.group_in_path, name) for name in names])
+        keys.append(pd.factorize(of_file)[0][file_of_row])
+    if not keys:
+        return None, file_of_row
+    groups = pd.MultiIndex.from_arrays(keys).factorize()[0]
+    return groups, pd.factorize(groups * len(table.file_rows) + file_of_row)[0]
 
 
 def _recognised(description: Description, names: list[str], table: Table) -> list[str]:
@@ -149,74 +120,39 @@ def data_identity(description: Description, files: Files) -> str:
 def load_dataset(description: Description, with_test: bool = True) -> Dataset:
     files = locate(description, with_test)
     identity, table = data_identity(description, files), _read(description, files)
-    sources = files.training + files.test
-    names = [source.name for source in sources]
-    where, every_column = (names or [description.name])[0], [*table.unread, *table.columns]
-    for key in ("drop", "keep", "group"):
-        if unknown := [name for name in getattr(description, key) if not is_named(name, every_column)]:
-            raise UserError(
-                f"dataset.{key} names {listed(unknown)}, but {where} has {listed(every_column, 100)}."
-            )
+    names = [source.name for source in files.training + files.test]
+    where = (names or [description.name])[0]
+    check_named_columns(description, table, where)
     label = label_column(description, list(table.columns), where)
-    left_out = _left_out(description, table, label)
-    columns = {
-        name: column for name, column in table.columns.items() if name != label and name not in left_out
-    }
+    left_out = left_out_columns(description, table, label)
+    columns = {name: column for name, column in table.columns.items() if name not in left_out}
+    written = as_text(columns.pop(label))
     if not columns:
         raise UserError(f"{where} has no features: only the label and {listed(left_out)}. See dataset.keep.")
 
     training_rows = sum(table.file_rows[: len(files.training) or 1])
     file_of_row = np.repeat(np.arange(len(table.file_rows), dtype=np.int32), table.file_rows)
-    written = as_text(table.columns[label])
-    check_limit(f"The label column {label!r} of {where}", "classes", len(written.categories) // 4)
-    kinds = attack_kinds(description, one_spelling(written, training_rows), file_of_row, names)
-    kinds = kinds.remove_unused_categories()
-    check_limit(f"The label column {label!r} of {where}", "classes", len(kinds.categories))
-    trained = list(
-        kinds.categories[np.bincount(kinds.codes[:training_rows], minlength=len(kinds.categories)) > 0]
-    )
-    description = replace(
-        description, label=description.label or [label], benign=benign_labels(description, trained)
-    )
-    family = {kind: family_of(description, kind) for kind in kinds.categories}
-    named = {kind: class_of(description, name) for kind, name in family.items() if name is not None}
-    # Classes that only the test files have come last, so that they renumber nothing.
-    known = {named[kind] for kind in trained if kind in named}
-    classes = sorted(
-        set(named.values()), key=lambda c: (c != description.benign[0], c not in known, c.casefold())
-    )
-    if len(known) < 2:
-        raise UserError(
-            f"{where} has one class only, {listed(known)}. Training needs benign rows and attacks."
-        )
-
-    groups = _groups(description, table, file_of_row, names)
+    labels = one_spelling(written, training_rows, f"The label column {label!r} of {where}")
+    kinds = _attack_kinds(description, labels, file_of_row, names).remove_unused_categories()
+    check_limit(where, "classes", len(kinds.categories))
+    trained = list(kinds.categories[np.flatnonzero(np.bincount(kinds.codes[:training_rows]))])
+    benign = benign_labels(description, trained)
+    description = replace(description, label=description.label or [label], benign=benign)
+    classes, y, families = classify(description, kinds, trained, where)
+    groups, series = _groups(description, table, file_of_row, names)
     return Dataset(
         description=description,
         columns=columns,
-        y=np.array([classes.index(named[kind]) if kind in named else -1 for kind in kinds.categories])[
-            kinds.codes
-        ],
+        y=y,
         classes=classes,
         kinds=kinds,
-        families=pd.Categorical(list(family.values()))[kinds.codes],
+        families=families,
         groups=groups,
-        series=file_of_row
-        if groups is None
-        else pd.factorize(groups * len(table.file_rows) + file_of_row)[0],
+        series=series,
         training_rows=training_rows,
-        synthetic=demo.MARK in every_column,
+        synthetic=demo.MARK in table.names,
         identity=identity,
-        files=[
-            {
-                "name": source.member or Path(source.name).name,
-                "role": "training" if position < len(files.training) else "test",
-                "rows": rows,
-                "sha256": files.sha256[source.path],
-                "release": description.releases.get(files.sha256[source.path]),
-            }
-            for position, (source, rows) in enumerate(zip(sources, table.file_rows, strict=False))
-        ],
+        files=files.facts(table.file_rows, description.releases),
         left_out=left_out,
         bad_cells=table.bad_cells,
         notes=[*filter(None, [description.note]), *files.notes, *_recognised(description, names, table)],

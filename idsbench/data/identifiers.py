@@ -41,6 +41,12 @@ def role_of(name: str) -> str | None:
     return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, letters)), None)
 
 
+def alert_field(name: str) -> str | None:
+    """The field of an EVE alert that a column of this name fills."""
+    role = "proto" if column_key(name) in ("proto", "protocol", "protocol type") else role_of(name)
+    return None if role == "other" else role
+
+
 def is_label_like(name: str) -> bool:
     key = column_key(name)
     return key in DERIVED_FROM_LABEL or "label" in re.split(r"[ .-]", key)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from idsbench.data.description import Description
 from idsbench.data.identifiers import LABEL_NAMES
+from idsbench.data.limits import check_limit
 from idsbench.data.names import column_key, label_key
 from idsbench.errors import UserError, listed
 
@@ -42,16 +43,14 @@ def _among(label: str, patterns: Iterable[str]) -> bool:
     )
 
 
-def one_spelling(labels: pd.Categorical, deciding: int) -> pd.Categorical:
+def one_spelling(labels: pd.Categorical, deciding: int, subject: str) -> pd.Categorical:
     """Labels that differ only in spelling take the one commonest in the first `deciding` rows."""
     counts = np.bincount(labels.codes[:deciding], minlength=len(labels.categories))
     spelling: dict[str, str] = {}
-    for position in np.argsort(-counts, kind="stable"):
-        written = labels.categories[position]
-        key = label_key(written)
-        spelling.setdefault(
-            key, key if key.lstrip("-").isdigit() else written.replace("\ufffd", "-").replace("–", "-")
-        )
+    for written in labels.categories[np.argsort(-counts, kind="stable")]:
+        key, dashed = label_key(written), written.replace("\ufffd", "-").replace("–", "-")
+        spelling.setdefault(key, key if key.lstrip("-").isdigit() else dashed)
+        check_limit(subject, "classes", len(spelling))
     codes, names = pd.factorize(labels.categories.map(lambda written: spelling[label_key(written)]))
     return pd.Categorical.from_codes(codes[labels.codes], pd.Index(names, dtype=object))
 
@@ -105,3 +104,22 @@ def family_of(description: Description, label: str) -> str | None:
 
 def class_of(description: Description, family: str) -> str:
     return family if description.task == "multiclass" or family == description.benign[0] else ATTACK
+
+
+def classify(
+    description: Description, kinds: pd.Categorical, trained: list[str], where: str
+) -> tuple[list[str], np.ndarray, pd.Categorical]:
+    """The classes, each row's position among them (-1 if it is ignored), and each row's family."""
+    families = {kind: family_of(description, kind) for kind in kinds.categories}
+    named = {kind: class_of(description, family) for kind, family in families.items() if family is not None}
+    known = {named[kind] for kind in trained if kind in named}
+    if len(known) < 2:
+        raise UserError(
+            f"{where} has one class only, {listed(known)}. Training needs benign rows and attacks."
+        )
+    # Classes that only the test files have come last, so that they renumber nothing.
+    classes = sorted(
+        set(named.values()), key=lambda c: (c != description.benign[0], c not in known, c.casefold())
+    )
+    numbers = np.array([classes.index(named[kind]) if kind in named else -1 for kind in kinds.categories])
+    return classes, numbers[kinds.codes], pd.Categorical(list(families.values()))[kinds.codes]

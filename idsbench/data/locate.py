@@ -25,6 +25,19 @@ class Files:
             for role in (self.training, self.test)
         ]
 
+    def facts(self, rows: list[int], releases: dict[str, str]) -> list[dict]:
+        """What a result records of each file."""
+        return [
+            {
+                "name": source.member or source.path.name,
+                "role": "training" if position < len(self.training) else "test",
+                "rows": rows[position],
+                "sha256": self.sha256[source.path],
+                "release": releases.get(self.sha256[source.path]),
+            }
+            for position, source in enumerate(self.training + self.test)
+        ]
+
 
 def _matching(sources: list[Source], patterns: list[str]) -> list[Source]:
     """The files of the first pattern that matches any, so that a release in two formats is read once."""

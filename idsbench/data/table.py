@@ -23,6 +23,10 @@ class Table:
     unread: list[str]  # Columns that were not needed.
     bad_cells: dict[str, int]  # Words among numbers, which became gaps.
 
+    @property
+    def names(self) -> list[str]:
+        return [*self.unread, *self.columns]
+
 
 def _join(parts: list[Column], deciding: int) -> tuple[Column, int]:
     """Only the first `deciding` parts, those of the training files, say whether the column is numeric."""

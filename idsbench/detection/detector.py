@@ -11,7 +11,7 @@ from idsbench.data.blocks import Block, Reading, file_blocks, frame_blocks
 from idsbench.data.cells import Column, as_numbers, as_text, filled
 from idsbench.data.description import DECIMAL_MARKS, Description
 from idsbench.data.duplicates import row_ids
-from idsbench.data.identifiers import role_of
+from idsbench.data.identifiers import alert_field
 from idsbench.data.labels import may_be_label
 from idsbench.data.names import column_key
 from idsbench.data.sources import find_sources
@@ -78,9 +78,7 @@ class Detector:
         required, features = set(map(column_key, self.columns)), set(map(column_key, self.encoder.names))
 
         def is_needed(name: str) -> bool:
-            quoted = context and (
-                role_of(name) not in (None, "other") or column_key(name) in ("proto", "protocol")
-            )
+            quoted = context and alert_field(name) is not None
             return column_key(name) in required or may_be_label(self.description, name) or quoted
 
         def is_text(name: str) -> bool:

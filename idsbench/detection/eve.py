@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import Column, as_text
-from idsbench.data.identifiers import role_of
+from idsbench.data.cells import as_text
+from idsbench.data.identifiers import alert_field
 from idsbench.data.names import column_key
 from idsbench.detection.alarms import attack_score
 from idsbench.detection.detector import Detector, Scored
@@ -44,8 +44,8 @@ def _context(scored: Scored, rows: np.ndarray) -> dict[str, list]:
     """The EVE fields that the input has, for the given rows."""
     fields: dict[str, list] = {}
     for key, column in scored.block.columns.items():
-        role = "proto" if key in ("proto", "protocol", "protocol type") else role_of(key)
-        if role in (None, "other") or role in fields:
+        role = alert_field(key)
+        if role is None or role in fields:
             continue
         text = as_text(column[rows]).remove_unused_categories()
         words: Any = list(text.categories)
@@ -57,13 +57,13 @@ def _context(scored: Scored, rows: np.ndarray) -> dict[str, list]:
             ]
         elif role == "proto":
             words = [PROTOCOLS.get(word, word.upper()) for word in words]
-        elif str(role).endswith("port"):
+        elif role.endswith("port"):
             words = [int(float(word)) if re.fullmatch(r"[0-9]{1,5}(\.0)?", word) else None for word in words]
-        fields[str(role)] = [words[code] for code in text.codes]
+        fields[role] = [words[code] for code in text.codes]
     return fields
 
 
-def _value(column: Column, row: int) -> float | str | None:
+def _value(column: np.ndarray, row: int) -> float | str | None:
     value = column[row]
     return value if isinstance(value, str) else float(value) if math.isfinite(value) else None
 
@@ -75,13 +75,10 @@ def alert_lines(detector: Detector, scored: Scored) -> Iterator[str]:
         return
     novel = np.zeros(len(rows), bool) if judgement.novel is None else judgement.novel[rows]
     features, shares = weigh_features(detector, scored.x[rows], judgement.probabilities[rows], novel)
-    columns = [scored.block.columns[column_key(name)] for name in names]
-    columns = [np.asarray(column) for column in columns]
+    columns = [np.asarray(scored.block.columns[column_key(name)]) for name in names]
     context, now = _context(scored, rows), datetime.now(UTC).strftime(TIME)
-    written, scores = (
-        context.pop("flow_time", None),
-        attack_score(judgement.probabilities[rows]).round(6).tolist(),
-    )
+    written = context.pop("flow_time", None)
+    scores = attack_score(judgement.probabilities[rows]).round(6).tolist()
     top = zip(
         features[:, :NAMED_FEATURES].tolist(), shares[:, :NAMED_FEATURES].round(3).tolist(), strict=True
     )

@@ -14,7 +14,7 @@ RUN = 64
 
 
 def kth_smallest(values: Tensor, k: int) -> Tensor:
-    """Along the last axis. The k smallest lie in the k runs with the smallest minima: no other is searched."""
+    """Along the last axis. The k smallest lie in the k runs with the smallest minima."""
     runs = values.unflatten(-1, (-1, RUN))
     chosen = runs.amin(dim=-1).topk(min(k, runs.shape[-2]), largest=False, sorted=False).indices
     few = runs.gather(-2, chosen[..., None].expand(*chosen.shape, RUN)).flatten(-2)

@@ -2,6 +2,8 @@ import os
 import random
 import signal
 import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from support import COMMAND, COMPOSER, QUICK, cli, flows, refusal, result_of, ru
 
 from idsbench.cli.catalogue import GROUPS, options
 from idsbench.cli.planning import plan
+from idsbench.clock import STAGES, Clock
 
 OPTIONS = [f"{group}={name}" for group in GROUPS for name in options(group)]
 OWN = ["dataset=file", "dataset.path=a.csv"]
@@ -190,11 +193,11 @@ def test_runs_that_start_together_share_the_cache_but_no_folder(monkeypatch):
     flows().to_csv("a.csv", index=False)
     started = [
         subprocess.Popen([*COMMAND, "run", *OWN, *QUICK, "model=knn"], stdout=subprocess.DEVNULL)
-        for _ in range(4)
+        for _ in range(8)
     ]
-    assert [process.wait() for process in started] == [0] * 4
+    assert [process.wait() for process in started] == [0] * 8
     assert (
-        len(list(Path("outputs").glob("*/*/result.json"))) == 4 and len(list(Path("cache").rglob("*.*"))) == 1
+        len(list(Path("outputs").glob("*/*/result.json"))) == 8 and len(list(Path("cache").rglob("*.*"))) == 1
     )
 
 
@@ -219,6 +222,31 @@ def test_ctrl_c_leaves_no_finished_folder():
         assert running.stderr.read().strip() == "Interrupted." and running.wait() == 130
     assert Path("run/config.yaml").exists() and not Path("run/result.json").exists()
     assert run("run", "model=knn")["status"] == "ok"
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_ctrl_c_in_any_stage_leaves_a_folder_that_can_be_used_again(stage, monkeypatch):
+    timed, searches = Clock.stage, ["selector=eo", "tuner=mvo", "model=knn", "dataset.rows=500"]
+
+    @contextmanager
+    def interrupted(clock, name):
+        with timed(clock, name):
+            yield
+        if name == stage:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Clock, "stage", interrupted)
+        patch.setattr(os, "_exit", sys.exit)
+        assert cli("run", *QUICK, *searches, "hydra.run.dir=run", status=130).endswith("Interrupted.\n")
+    assert not Path("run/result.json").exists() and "no finished run" in refusal("report", "run")
+    assert run("run", *searches)["status"] == "ok"
+
+
+def test_each_job_of_a_sweep_resolves_its_own_seed():
+    jobs = plan(COMPOSER, ["seed=3,4", "model.units=${seed}"])
+    assert [job.config["model"]["units"] for job in jobs] == [3, 4]
+    assert COMPOSER.config(["model.units=${seed}"])["model"]["units"] == 0
 
 
 def test_a_study_holds_the_system_its_controls_and_baselines():

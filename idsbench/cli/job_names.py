@@ -1,0 +1,49 @@
+"""A job's folder has the same name whenever its config, data and code are the same, so a sweep can resume."""
+
+import re
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from idsbench.data.dataset import data_identity
+from idsbench.data.locate import locate
+from idsbench.errors import UserError
+from idsbench.fingerprints import fingerprint
+from idsbench.settings import Settings
+
+NOT_OF_THE_RESULT = ("study", "threads", "figures")
+
+
+def summary_of(config: dict) -> str:
+    parts = [config[group]["name"] for group in ("dataset", "protocol", "selector", "tuner", "model")]
+    words = [*(part for part in parts if part != "none"), f"seed{config['seed']}"]
+    return re.sub(r"[^\w-]", "_", "-".join(words))
+
+
+def _names_foreign_code(config: dict) -> bool:
+    targets = [part["_target_"] for part in config.values() if isinstance(part, dict) and "_target_" in part]
+    return any(not str(target).startswith("idsbench.") for target in targets)
+
+
+class JobNames:
+    def __init__(self, own: Path | None) -> None:
+        folders = [own, own.parent] if own else []
+        self._own_code = [path.read_bytes().hex() for top in folders for path in sorted(top.glob("*.py"))]
+        self._release = version("idsbench")
+        self._identities: dict[str, str | None] = {}
+
+    def _data(self, settings: Settings) -> str | None:
+        """None where the data cannot be found: that job fails in its turn, and the others go on."""
+        dataset, with_test = settings.dataset, settings.protocol.uses_test_file
+        key = fingerprint([dataset, with_test])
+        if key not in self._identities:
+            self._identities[key] = None
+            with suppress(UserError, OSError):
+                self._identities[key] = data_identity(dataset, locate(dataset, with_test))
+        return self._identities[key]
+
+    def name(self, config: dict, settings: Settings) -> str:
+        deciding = {key: value for key, value in config.items() if key not in NOT_OF_THE_RESULT}
+        deciding["dataset"] = self._data(settings) or config["dataset"]
+        code = self._own_code if _names_foreign_code(config) else []
+        return f"{summary_of(config)}-{fingerprint([deciding, self._release, code])[:10]}"
