@@ -8,9 +8,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from queue import SimpleQueue
 from typing import TypeVar
 
 import joblib
@@ -78,10 +78,29 @@ def serial_libraries() -> Iterator[None]:
             torch.set_num_threads(before)
 
 
+def _taken(items: list[Item]) -> Item | None:
+    """The last item, unless another thread was quicker."""
+    try:
+        return items.pop()
+    except IndexError:
+        return None
+
+
+def _serve(inbox: SimpleQueue) -> None:
+    while True:
+        inbox.get()()
+
+
 @cache
-def _pool(helpers: int, _process: int) -> tuple[ThreadPoolExecutor, threading.Semaphore]:
-    """With a count of idle threads: work queued behind busy ones would keep its arrays alive."""
-    return ThreadPoolExecutor(max(1, helpers), thread_name_prefix="idsbench"), threading.Semaphore(helpers)
+def _idle(helpers: int, _process: int) -> list[SimpleQueue]:
+    """The inboxes of the threads that are free. Work queued behind busy ones would keep its arrays alive.
+
+    A training step hands work over four times, and an executor's futures would cost it a twentieth.
+    """
+    inboxes: list[SimpleQueue] = [SimpleQueue() for _ in range(helpers)]
+    for inbox in inboxes:
+        threading.Thread(target=_serve, args=[inbox], name="idsbench", daemon=True).start()
+    return inboxes
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -89,35 +108,35 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
     pending = list(enumerate(items))[::-1]
     results: dict[int, Result] = {}
     shared = len(pending) > 1 or library_threads() == 1
+    idle, ended = _idle(threads() - 1, os.getpid()), SimpleQueue[BaseException | None]()
 
-    def drain(own: list[tuple[int, Item]]) -> None:
+    def drain(own: list[tuple[int, Item]]) -> BaseException | None:
         outer, _thread.sharing = getattr(_thread, "sharing", False), shared
         try:
-            while True:
-                try:
-                    position, item = (own or pending).pop()
-                except IndexError:
-                    return
-                results[position] = work(item)
-        except BaseException:
+            while job := _taken(own) or _taken(pending):
+                results[job[0]] = work(job[1])
+        except BaseException as error:
             pending.clear()
-            raise
+            return error
         finally:
             _thread.sharing = outer
+        return None
 
-    def assist() -> None:
-        try:
-            drain([])
-        finally:
-            idle.release()
+    def assist(inbox: SimpleQueue) -> None:
+        error = drain([])
+        idle.append(inbox)
+        ended.put(error)
 
-    first = [pending.pop()] if pending else []
-    pool, idle = _pool(threads() - 1, os.getpid())
-    wanted = range(min(threads() - 1, len(pending)))
-    helpers = [pool.submit(assist) for _ in wanted if idle.acquire(blocking=False)]
-    drain(first)
-    for helper in helpers:
-        helper.result()
+    first, helpers = [pending.pop()] if pending else [], 0
+    wanted = len(pending)
+    while helpers < wanted and (inbox := _taken(idle)):
+        inbox.put(partial(assist, inbox))
+        helpers += 1
+    if isinstance(own_error := drain(first), KeyboardInterrupt):
+        raise own_error
+    for error in [own_error, *(ended.get() for _ in range(helpers))]:
+        if error:
+            raise error
     return [results[position] for position in range(len(results))]
 
 

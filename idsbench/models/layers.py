@@ -30,14 +30,12 @@ class _Fused(torch.autograd.Function):
             space = recurrence.workspace(*shape)
         arrays = [weight.numpy() for weight in weights]
         for side in range(directions):
-            recurrence.pack(
-                layer.lstm, *arrays[4 * side : 4 * side + 4], space.weights[side], space.swapped[side]
-            )
+            recurrence.pack(layer.lstm, *arrays[4 * side : 4 * side + 4], space.weights[side])
         out = np.empty((rows, steps if layer.sequence else 1, directions, units), np.float32)
         kernel = partial(recurrence.forward, layer.lstm, x.contiguous().numpy(), space, out)
         if learning:
             in_parallel(kernel, lanes)
-            ctx.held = (layer.lstm, space, spare, out.shape)
+            ctx.held = (layer.lstm, arrays, space, spare, out.shape)
         else:
             kernel(0, lanes)
             spare.append(space)
@@ -45,14 +43,14 @@ class _Fused(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
-        lstm, space, spare, shape = ctx.held
+        lstm, arrays, space, spare, shape = ctx.held
         del ctx.held  # The pass overwrites the activations, so it can run only once.
         lanes, steps, lane_rows, depth = space.inputs.shape
         rows, directions, wanted = shape[0], shape[2], ctx.needs_input_grad[2]
         d_x = np.empty((directions * wanted, lanes // directions * lane_rows, steps, depth - 1), np.float32)
-        in_parallel(
-            partial(recurrence.backward, lstm, d_out.contiguous().numpy().reshape(shape), space, d_x), lanes
-        )
+        w_ih, w_hh = (arrays[0], arrays[-4]), (arrays[1], arrays[-3])
+        upstream = d_out.contiguous().numpy().reshape(shape)
+        in_parallel(partial(recurrence.backward, lstm, upstream, w_ih, w_hh, space, d_x), lanes)
         sides = [
             recurrence.unpack(lstm, space.d_weights, side, directions, depth - 1)
             for side in range(directions)

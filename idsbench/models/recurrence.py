@@ -12,12 +12,11 @@ from idsbench.models.blas import product
 from idsbench.models.cells import compiled, gru_backward, gru_forward, lstm_backward, lstm_forward
 
 LANE_ROWS = 64
+Sides = tuple[np.ndarray, np.ndarray]  # A PyTorch weight of the first direction and of the last.
 
 
 class Workspace(NamedTuple):
-    # (direction, slot, input + bias + state, unit), and the same with the last two axes swapped.
-    weights: np.ndarray
-    swapped: np.ndarray
+    weights: np.ndarray  # (direction, slot, input + bias + state, unit)
     # By lane, then by step. Lanes that keep nothing for a backward pass share the first entry.
     inputs: np.ndarray  # With a last column of ones for the bias.
     gates: np.ndarray
@@ -30,7 +29,6 @@ def workspace(lanes: int, directions: int, steps: int, width: int, units: int) -
     depth = width + 1 + units
     shapes = [
         (directions, 4, depth, units),
-        (directions, 4, units, depth),
         (lanes, steps, LANE_ROWS, width + 1),
         (lanes, steps, 4, LANE_ROWS * units),
         (lanes, steps + 1, LANE_ROWS * units),
@@ -55,25 +53,21 @@ def _slots(lstm: bool, gate: int) -> tuple[int, int]:
 
 @compiled
 def pack(
-    lstm: bool,
-    w_ih: np.ndarray,
-    w_hh: np.ndarray,
-    b_ih: np.ndarray,
-    b_hh: np.ndarray,
-    weights: np.ndarray,
-    swapped: np.ndarray,
+    lstm: bool, w_ih: np.ndarray, w_hh: np.ndarray, b_ih: np.ndarray, b_hh: np.ndarray, weights: np.ndarray
 ) -> None:
-    """Rearrange one direction's PyTorch weights."""
+    """Transpose one direction's PyTorch weights into slots."""
     width, units = w_ih.shape[1], w_hh.shape[1]
-    for row in range(len(w_ih)):
-        gate, unit = divmod(row, units)
-        first, second = _slots(lstm, gate)
+    for gate in range(len(w_ih) // units):
+        (first, second), top = _slots(lstm, gate), gate * units
         for k in range(width):
-            weights[first, k, unit] = swapped[first, unit, k] = w_ih[row, k]
+            for unit in range(units):
+                weights[first, k, unit] = w_ih[top + unit, k]
         for k in range(units):
-            weights[second, width + 1 + k, unit] = swapped[second, unit, width + 1 + k] = w_hh[row, k]
-        weights[second, width, unit] = b_hh[row]
-        weights[first, width, unit] = b_ih[row] + (b_hh[row] if first == second else 0)
+            for unit in range(units):
+                weights[second, width + 1 + k, unit] = w_hh[top + unit, k]
+        for unit in range(units):
+            weights[second, width, unit] = b_hh[top + unit]
+            weights[first, width, unit] = b_ih[top + unit] + (b_hh[top + unit] if first == second else 0)
 
 
 @compiled
@@ -110,17 +104,10 @@ def forward(lstm: bool, x: np.ndarray, space: Workspace, out: np.ndarray, start:
         block, direction = divmod(lane, directions)
         top, own = block * LANE_ROWS, lane % len(space.gates)
         count = min(LANE_ROWS, len(x) - top)
-        inputs, gates, states, cells = (
-            space.inputs[own],
-            space.gates[own],
-            space.states[own],
-            space.cells[own],
-        )
-        weights = space.weights[direction]
-        sums, matrices = (
-            gates.reshape(steps, 4, LANE_ROWS, units),
-            states.reshape(steps + 1, LANE_ROWS, units),
-        )
+        inputs, gates, states = space.inputs[own], space.gates[own], space.states[own]
+        cells, weights = space.cells[own], space.weights[direction]
+        sums = gates.reshape(steps, 4, LANE_ROWS, units)
+        matrices = states.reshape(steps + 1, LANE_ROWS, units)
         for t in range(steps):
             step = steps - 1 - t if direction else t
             for row in range(LANE_ROWS):
@@ -144,7 +131,16 @@ def forward(lstm: bool, x: np.ndarray, space: Workspace, out: np.ndarray, start:
 
 
 @compiled
-def backward(lstm: bool, d_out: np.ndarray, space: Workspace, d_x: np.ndarray, start: int, stop: int) -> None:
+def backward(
+    lstm: bool,
+    d_out: np.ndarray,
+    w_ih: Sides,
+    w_hh: Sides,
+    space: Workspace,
+    d_x: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
     """Fill each lane's weight gradient, and `d_x` (direction, padded row, step, input) unless it is empty."""
     steps, width = space.inputs.shape[1], space.inputs.shape[3] - 1
     directions, units = d_out.shape[2], d_out.shape[3]
@@ -152,17 +148,10 @@ def backward(lstm: bool, d_out: np.ndarray, space: Workspace, d_x: np.ndarray, s
     for lane in range(start, stop):
         block, direction = divmod(lane, directions)
         top = block * LANE_ROWS
-        inputs, gates, states, cells = (
-            space.inputs[lane],
-            space.gates[lane],
-            space.states[lane],
-            space.cells[lane],
-        )
-        swapped, d_weights = space.swapped[direction], space.d_weights[lane]
-        d_sums, matrices = (
-            gates.reshape(steps, 4, LANE_ROWS, units),
-            states.reshape(steps + 1, LANE_ROWS, units),
-        )
+        inputs, gates, states = space.inputs[lane], space.gates[lane], space.states[lane]
+        cells, d_weights = space.cells[lane], space.d_weights[lane]
+        d_sums = gates.reshape(steps, 4, LANE_ROWS, units)
+        matrices = states.reshape(steps + 1, LANE_ROWS, units)
         d_state, d_cell = np.zeros(LANE_ROWS * units, np.float32), np.zeros(LANE_ROWS * units, np.float32)
         d_matrix = d_state.reshape(LANE_ROWS, units)
         d_weights[:] = 0
@@ -178,13 +167,13 @@ def backward(lstm: bool, d_out: np.ndarray, space: Workspace, d_x: np.ndarray, s
             else:
                 gru_backward(gates[t], states[t], d_state)
             for slot in range(4):
-                d_sum = d_sums[t, slot]
-                product(inputs[t], d_sum, d_weights[slot, : width + 1], True, scratch, True)
+                product(inputs[t], d_sums[t, slot], d_weights[slot, : width + 1], True, scratch, True)
+            for gate in range(4 if lstm else 3):
+                (first, second), part = _slots(lstm, gate), slice(gate * units, (gate + 1) * units)
                 if len(d_x):
                     d_input = d_x[direction, top : top + LANE_ROWS, step]
-                    product(d_sum, swapped[slot, :, :width], d_input, slot > 0, scratch, False)
-                if t and (lstm or slot != 2):
-                    product(matrices[t], d_sum, d_weights[slot, width + 1 :], True, scratch, True)
-                    product(
-                        d_sum, swapped[slot, :, width + 1 :], d_matrix, slot > 0 or not lstm, scratch, False
-                    )
+                    product(d_sums[t, first], w_ih[direction][part], d_input, gate > 0, scratch, False)
+                if t:
+                    d_sum = d_sums[t, second]
+                    product(matrices[t], d_sum, d_weights[second, width + 1 :], True, scratch, True)
+                    product(d_sum, w_hh[direction][part], d_matrix, gate > 0 or not lstm, scratch, False)
