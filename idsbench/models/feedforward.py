@@ -1,20 +1,30 @@
 """Baseline networks: a perceptron, and convolutions over the inputs in column order."""
 
-from torch import nn
+import torch
+from torch import Tensor, nn
 
-from idsbench.models.layers import Recurrent, Transpose
+from idsbench.models.layers import Recurrent
 from idsbench.models.network import Network
 
 FILTERS, POOL = 32, 4
 
 
+class _Filters(nn.Conv1d):
+    """Treats a row as an image one pixel high, with channels last: pooling is then several times as fast."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        weight = self.weight[:, :, None].to(memory_format=torch.channels_last)
+        return nn.functional.conv2d(x, weight, self.bias, padding="same")
+
+
+class _AsSteps(nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        return x[:, :, 0].mT
+
+
 def _convolution(inputs: int) -> list[nn.Module]:
-    return [
-        nn.Unflatten(1, (1, inputs)),
-        nn.Conv1d(1, FILTERS, kernel_size=5, padding=2),
-        nn.MaxPool1d(POOL, ceil_mode=True),
-        nn.ReLU(),
-    ]
+    pool = nn.MaxPool2d((1, POOL), ceil_mode=True)
+    return [nn.Unflatten(1, (1, 1, inputs)), _Filters(1, FILTERS, kernel_size=5), pool, nn.ReLU()]
 
 
 class MLP(Network):
@@ -34,7 +44,7 @@ class CNNGRU(Network):
 
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         recurrent = Recurrent(self.kind, FILTERS, self.units)
-        return [*_convolution(inputs), Transpose(), recurrent, nn.Linear(self.units, outputs)]
+        return [*_convolution(inputs), _AsSteps(), recurrent, nn.Linear(self.units, outputs)]
 
 
 class CNNLSTM(CNNGRU):

@@ -100,8 +100,3 @@ class Steps(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         padding = -x.shape[1] % self.width
         return (nn.functional.pad(x, (0, padding)) if padding else x).reshape(len(x), -1, self.width)
-
-
-class Transpose(nn.Module):
-    def forward(self, x: Tensor) -> Tensor:
-        return x.transpose(1, 2)

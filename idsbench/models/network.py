@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import torch
-from scipy.special import softmax
 from torch import Tensor, nn
 
 from idsbench.devices import resolve_device
@@ -57,4 +56,4 @@ class Network(Trained):
 
     @torch.no_grad()
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        return softmax(self.network(self.tensor(x)).cpu().numpy().astype(np.float64), axis=1)
+        return self.network(self.tensor(x)).double().T.softmax(dim=0).cpu().numpy().T

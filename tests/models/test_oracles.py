@@ -14,6 +14,7 @@ from idsbench.models.clustering import EM
 from idsbench.models.committee import vote
 from idsbench.models.elm import ELM
 from idsbench.models.ensemble import earned_weights
+from idsbench.models.feedforward import CNNGRU
 from idsbench.models.forest_pa import ForestPA, penalties
 from idsbench.models.forests import RandomForest
 from idsbench.models.kernels import KELM, SVM, OneClassSVM
@@ -71,6 +72,15 @@ def test_attention_follows_the_papers_formula(rows, steps, width, heads):
             torch.testing.assert_close(found, value, atol=1e-4 * max(1, value.abs().max().item()), rtol=0)
     with torch.no_grad():
         torch.testing.assert_close(attention(x), expected, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("inputs", [1, 6, 77])
+def test_convolutions_equal_the_stock_modules(inputs):
+    ours = nn.Sequential(*CNNGRU().layers(inputs, 2)[:5])
+    stock = nn.Sequential(nn.Conv1d(1, 32, 5, padding=2), nn.MaxPool1d(4, ceil_mode=True), nn.ReLU())
+    stock[0].load_state_dict(ours[1].state_dict())
+    x = torch.randn(9, inputs)
+    torch.testing.assert_close(ours(x), stock(x[:, None]).mT)
 
 
 def test_early_stopping_keeps_the_best_epoch():
