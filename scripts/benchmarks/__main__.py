@@ -13,6 +13,7 @@ BENCHMARKS = {
     "sizes": "subsets.by_size",
     "training": "networks.training",
     "tuning": "networks.tuning",
+    "shortcuts": "shortcuts.against_full_searches",
     "balancing": "balancing.against_smote",
     "optimizers": "ranking.optimizers",
     "loading": "large.loading",

@@ -46,30 +46,26 @@ def sweep() -> Table:
 
 
 def survey() -> Table:
-    """Every option at budget=smoke, which shows what grows with the rows, then a report on them all."""
+    """Every option through the command line, then a report on them all."""
+    searching = ["model=mlp", "model.epochs=1", "tuner.visits=20000"]
+    ways = {
+        "model": ("total", ["budget=smoke"]),
+        "selector": ("select", searching),
+        "tuner": ("tune", searching),
+    }
     taken: dict[str, list[float]] = {}
     for size in (2000, 500_000):
-        common = ["dataset=cicids2017", f"dataset.path={look_alike(size)}", "budget=smoke", "figures=false"]
-        for group, others in {
-            "model": [],
-            "selector": ["model=kmeans", "model.max_rows=500"],
-            "tuner": ["model=mlp", "model.max_rows=500"],
-        }.items():
-            folder = Path(f"survey/{size}/{group}")
-            idsbench(
-                "run",
-                "-m",
-                *common,
-                *others,
-                f"{group}={','.join(options(group))}",
-                f"hydra.sweep.dir={folder}",
+        common = ["run", "-m", "dataset=cicids2017", f"dataset.path={look_alike(size)}", "figures=false"]
+        for group, (stage, others) in ways.items():
+            folder, names = (
+                Path(f"survey/{size}/{group}"),
+                [name for name in options(group) if name != "none"],
             )
+            idsbench(*common, *others, f"{group}={','.join(names)}", f"hydra.sweep.dir={folder}")
             for path in sorted(folder.glob("*/result.json")):
                 result = json.loads(path.read_text())
-                stage = {"model": "total", "selector": "select", "tuner": "tune"}[group]
-                taken.setdefault(f"{group}={result['config'][group]['name']}", []).append(
-                    result["seconds"][stage]
-                )
+                option = f"{group}={result['config'][group]['name']}"
+                taken.setdefault(option, []).append(result["seconds"][stage])
         taken.setdefault("report", []).append(idsbench("report", f"survey/{size}").seconds)
     rows: list[list[Cell]] = [[name, *map(seconds, found)] for name, found in taken.items()]
-    return Table("survey", "Seconds at budget=smoke", ["Option", "2,000 rows", "500,000 rows"], rows)
+    return Table("survey", "Seconds", ["Option", "2,000 rows", "500,000 rows"], rows)

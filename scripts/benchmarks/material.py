@@ -13,7 +13,7 @@ from idsbench.data.dataset import load_dataset
 from idsbench.data.fetch import default_folder
 from idsbench.data.split import split_rows
 from idsbench.inputs import normalize
-from idsbench.rows import Rows
+from idsbench.rows import Rows, joined
 from idsbench.settings import Settings
 
 COMPOSER = Composer()
@@ -24,15 +24,14 @@ def settings(*overrides: str) -> Settings:
 
 
 def split_of(*overrides: str) -> dict[str, Rows]:
-    """Encoded parts of the training file, with duplicates kept as the peers would keep them."""
+    """Encoded parts of the training file, by default with duplicates kept, as the peers keep them."""
     chosen = settings("protocol=paper", *overrides)
     dataset = load_dataset(chosen.dataset, with_test=False)
     return normalize(dataset, split_rows(dataset, chosen.protocol, chosen.seed).folds[0], chosen).parts
 
 
 def pooled(*overrides: str) -> Rows:
-    parts = split_of(*overrides).values()
-    return Rows(np.concatenate([part.x for part in parts]), np.concatenate([part.y for part in parts]))
+    return joined(*split_of(*overrides).values())
 
 
 def look_alike(rows: int) -> Path:

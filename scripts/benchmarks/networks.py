@@ -18,7 +18,7 @@ from idsbench.reporting.tables import Cell, Number, Table, count
 from idsbench.rows import Rows
 from idsbench.search.trials import search_rows
 
-TRIALS, TRIAL_EPOCHS = 12, 2
+TRIALS, TRIAL_EPOCHS, SEEDS = 12, 2, 10
 
 
 def stock_error(model: Network, train: Rows, validation: Rows) -> float:
@@ -66,7 +66,7 @@ def rates(name: str) -> list[list[float]]:
     (train, validation), model = _rows(50_000), settings(f"model={name}", "model.epochs=1").model
     validation = validation.sample(1000, 0)
     ways = [lambda: stock_error(model, train, validation), lambda: model.fit(train.x, train.y, validation)]
-    return [[len(train) / timed(way)[0] for way in ways] for _ in range(4)][1:]
+    return [[len(train) / timed(way)[0] for way in ways] for _ in range(10)][1:]
 
 
 def training() -> Table:
@@ -128,28 +128,16 @@ def tuning() -> Table:
     train, validation = _rows(25_000)
     model = settings("model=bigru", "model.epochs=1").model
     stock_error(model.fit(validation.x, validation.y), validation, validation)
-    rows: list[list[Cell]] = []
-    for seed in range(3):
+    found = []
+    for seed in range(SEEDS):
         traces = [trace(seed, train, validation) for trace in (_optuna_trace, _our_trace)]
         bests = [min(error for _, error in trace) for trace in traces]
         theirs, ours = (next(at for at, error in trace if error <= max(bests)) for trace in traces)
-        rows.append(
-            [
-                count(seed),
-                *map(Number, bests),
-                tenths(theirs),
-                tenths(ours),
-                ratio(theirs / ours),
-                ratio(traces[0][-1][0] / traces[1][-1][0]),
-            ]
-        )
-    columns = [
-        "Seed",
-        "Optuna's error",
-        "Ours",
-        "Optuna, s",
-        "Ours, s",
-        "Ratio to that error",
-        f"Ratio for all {TRIALS}",
+        found.append([*bests, theirs, ours, theirs / ours, traces[0][-1][0] / traces[1][-1][0]])
+    kinds = (Number, Number, tenths, tenths, ratio, ratio)
+    rows: list[list[Cell]] = [
+        [name, *(kind(value) for kind, value in zip(kinds, summary(found, axis=0), strict=True))]
+        for name, summary in {"Median": np.median, "Least": np.min, "Most": np.max}.items()
     ]
-    return Table("tuning", "Tuning a BiGRU: time to the error that both reach", columns, rows)
+    columns = ["", "Optuna's error", "Ours", "Optuna, s", "Ours, s", "Ratio to that error", "Ratio for all"]
+    return Table("tuning", f"Tuning a BiGRU: time to the error that both reach, {SEEDS} seeds", columns, rows)
