@@ -12,7 +12,7 @@ from idsbench.data.split import Fold, hold_out
 from idsbench.errors import UserError, listed
 from idsbench.preprocessing.encoder import Encoder, fit_encoder
 from idsbench.preprocessing.window import Window, per_input, places
-from idsbench.rows import Rows
+from idsbench.rows import Rows, joined
 from idsbench.settings import Settings
 
 MOST_CELLS = 2**31
@@ -41,36 +41,28 @@ class Inputs:
         return replace(self, encoder=self.encoder.only(features), parts=parts)
 
 
-def _past_warm_up(dataset: Dataset, settings: Settings, window: Window, rows: np.ndarray) -> np.ndarray:
+def _past_warm_up(dataset: Dataset, window: Window, *parts: np.ndarray) -> list[np.ndarray]:
     """A window that is not yet full shows how early its row is, so no model learns from such rows."""
-    if dataset.groups is None and not settings.protocol.leaks:
-        raise UserError(
-            "preprocessing.window needs dataset.group: split row by row, test rows would lie inside the "
-            "windows of training rows."
-        )
-    full = rows[places(dataset.series)[rows] >= window.length - 1]
-    if len(np.unique(dataset.y[full] > 0)) < len(np.unique(dataset.y[rows] > 0)):
-        raise UserError(
-            f"preprocessing.window={window.length} is too long for these groups: few rows have such a past."
-        )
-    return full
+    full = places(dataset.series) >= window.length - 1
+    kept = [rows[full[rows]] for rows in parts]
+    for before, after in zip(parts, kept, strict=True):
+        if len(np.unique(dataset.y[after] > 0)) < len(np.unique(dataset.y[before] > 0)):
+            raise UserError(f"preprocessing.window={window.length} is too long: few rows have such a past.")
+    return kept
 
 
 def _balanced_then_split(inputs: Inputs, settings: Settings) -> Inputs:
     """The DTO-WOA paper's order. Rows made from test rows end up in training, and the reverse."""
     assert settings.balancer
     protocol, rng = settings.protocol, np.random.default_rng(settings.seed)
-    everything = Rows(
-        *(np.concatenate([getattr(rows, axis) for rows in inputs.parts.values()]) for axis in "xy")
-    )
-    pool, origins = settings.balancer.resample(everything, inputs.categorical)
+    pool, origins = settings.balancer.resample(joined(*inputs.parts.values()), inputs.categorical)
     positions = np.where(origins < 0, -1, np.concatenate(list(inputs.positions.values()))[origins])
     train = units = np.arange(len(pool))
     parts = {"calibration": train[:0]}
     shares = {"test": protocol.test_size, "validation": protocol.validation_size}
-    for name, share in (
-        shares | ({"calibration": protocol.calibration_size} if settings.calibrates else {})
-    ).items():
+    if settings.calibrates:
+        shares["calibration"] = protocol.calibration_size
+    for name, share in shares.items():
         train, parts[name] = hold_out(train, units, pool.y, share, rng)
     parts["train"] = train
     overlap = also_in(parts["test"], np.setdiff1d(units, parts["test"]), row_ids(pool.x.T))
@@ -100,8 +92,14 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
             f"The model's inputs would exceed {MOST_CELLS:,} numbers. Set dataset.rows, or narrow them."
         )
     if window:
-        for name in ("train", "validation"):
-            positions[name] = _past_warm_up(dataset, settings, window, positions[name])
+        if dataset.groups is None and not settings.protocol.leaks:
+            raise UserError(
+                "preprocessing.window needs dataset.group: split row by row, test rows would lie inside the "
+                "windows of training rows."
+            )
+        positions["train"], positions["validation"] = _past_warm_up(
+            dataset, window, fold.train, fold.validation
+        )
         every_row = encoder.transform(columns, np.arange(len(dataset)))
         x = {name: window.expand(every_row, dataset.series, rows) for name, rows in positions.items()}
     else:

@@ -31,6 +31,10 @@ class Rows:
         return self.take(~held), self.take(held)
 
 
+def joined(*parts: Rows) -> Rows:
+    return Rows(np.concatenate([part.x for part in parts]), np.concatenate([part.y for part in parts]))
+
+
 def draw_per_class(labels: np.ndarray, quotas: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A mask of `quotas[c]` random rows of each class c."""
     drawn = np.zeros(len(labels), dtype=bool)

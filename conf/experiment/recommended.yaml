@@ -1,5 +1,5 @@
 # @package _global_
-# Our own detector: a blend of trees and a perceptron, with a window, or a false-alarm budget and novelty
+# Our own detector: a blend of trees and perceptrons, with a window, or a false-alarm budget and novelty
 defaults:
   - override /model: blend
 

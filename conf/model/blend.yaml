@@ -1,4 +1,4 @@
-# A soft vote of two kinds of boosted trees and a perceptron, weighted on validation rows
+# A soft vote of two kinds of boosted trees and two perceptrons, weighted on validation rows
 defaults:
   - mlp
   - _self_

@@ -34,8 +34,11 @@ class Committee(Classifier):
         """Each member's weight, in any unit."""
         return np.ones(len(self.members_))
 
+    def fit_members(self, members: list[Classifier], train: Rows, validation: Rows) -> list[Classifier]:
+        return parallel_map(lambda member: member.fit(train.x, train.y, validation), members)
+
     def learn(self, train: Rows, validation: Rows) -> None:
-        self.members_ = parallel_map(lambda member: member.fit(train.x, train.y, validation), self.members())
+        self.members_ = self.fit_members(self.members(), train, validation)
         weights = self.weigh(validation)
         self.weights_ = weights / weights.sum()
 

@@ -5,22 +5,24 @@ from sklearn import svm
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.mixture import GaussianMixture
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from support import blobs
 from torch import nn
 
 from idsbench.models.attention import TimeAttention
+from idsbench.models.blend import Blend, fit_standardized
 from idsbench.models.clustering import EM
 from idsbench.models.committee import vote
 from idsbench.models.elm import ELM
 from idsbench.models.ensemble import earned_weights
-from idsbench.models.feedforward import CNNGRU
+from idsbench.models.feedforward import CNNGRU, MLP
 from idsbench.models.forest_pa import ForestPA, penalties
 from idsbench.models.forests import RandomForest
 from idsbench.models.kernels import KELM, SVM, OneClassSVM
 from idsbench.models.layers import Recurrent
 from idsbench.models.recurrent import GRU, BiLSTM
-from idsbench.rows import Rows
+from idsbench.rows import Rows, joined
 
 
 def noisy(classes, seed=0):
@@ -158,6 +160,26 @@ def test_forest_pa_turns_away_from_the_last_root():
     assert (np.diff(roots) != 0).all()
     weights = penalties(np.repeat([[1, 2, 3]], 200, axis=0), np.random.default_rng(0))
     assert (np.diff(np.c_[weights.min(axis=0), weights.max(axis=0)].ravel()) > 0).all()
+
+
+def test_standardized_learning_folds_into_the_first_layer():
+    rows = noisy(3)
+    x = np.c_[rows.x * [1, 1e-4, 1e6, 1] + [0, 0, 0, 50], np.zeros(len(rows))].astype(np.float32)
+    scaled = Rows(StandardScaler().fit_transform(x), rows.y)
+    expected = MLP(epochs=3).fit(scaled.x, scaled.y, scaled).predict_proba(scaled.x)
+    folded = fit_standardized(MLP(epochs=3), Rows(x, rows.y), Rows(x, rows.y))
+    np.testing.assert_allclose(folded.predict_proba(x), expected, atol=2e-3)
+
+
+def test_the_blend_learns_from_validation_rows_but_its_trials_do_not():
+    train, corner = blobs(300, 2), blobs(100, 2, seed=1)
+    corner = Rows(
+        corner.x + np.float32([3, 0, 0, 0, 0, 0]), 1 - corner.y
+    )  # Far off, and labelled in reverse.
+    validation, blend = joined(blobs(300, 2, seed=2), corner), Blend(epochs=30, batch_size=32, patience=None)
+    assert blend.trial_cost(train, validation, {}) > 0.1
+    assert np.mean(blend.fit(train.x, train.y, validation).predict(validation.x) != validation.y) < 0.03
+    assert blend.fit_rows_ == 700
 
 
 def test_the_vote():
