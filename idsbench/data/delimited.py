@@ -18,6 +18,7 @@ from idsbench.data.layout import Layout, find_layout
 from idsbench.data.limits import check_limit
 from idsbench.data.names import column_key, distinct_names
 from idsbench.errors import UserError
+from idsbench.parallel import threads
 
 BLOCK_BYTES = 2**24
 
@@ -41,14 +42,10 @@ def arriving_chunks(descriptor: int) -> Iterator[bytes]:
 def _utf8(name: str, text: bytes) -> bytes:
     if text.isascii():
         return text
-    first = text.rfind(b"\n", 0, np.argmax(np.frombuffer(text, np.int8) < 0)) + 1
-    sample = text[first : text.find(b"\n", first + 2**14) + 1 or None]
-    found = charset_normalizer.from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
+    found = charset_normalizer.from_bytes(text, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
     if found is None:
         raise UserError(f"{name} is not a table: it is not text in UTF-8, UTF-16 or Windows-1252.")
-    if found.encoding == "utf_8":
-        return text.removeprefix(codecs.BOM_UTF8)
-    return text.decode(found.encoding, "replace").encode()
+    return str(found).encode()
 
 
 def _from_utf16(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -138,6 +135,7 @@ def text_tables(
     is_text: Callable[[str], bool],
 ) -> Iterator[tuple[pa.Table, str | None]]:
     """Blocks of rows, each with the file's decimal mark where that is known."""
+    pa.set_cpu_count(threads())
     layout, opening = None, b""
     for text in _whole_lines(name, iter(chunks)):
         if layout is None:

@@ -105,6 +105,14 @@ def test_drift_is_reported_but_a_quiet_day_is_none(detector):
     assert "DRIFT" not in printed and "Accuracy" not in printed
 
 
+@pytest.mark.parametrize("name", ["proto", "Protocol", "protocol_type"])
+def test_alerts_quote_a_protocol_that_is_no_feature(name):
+    flows().rename(columns={"protocol": name}).assign(**{name: 17}).to_csv("a.csv", index=False)
+    run("run", "dataset=file", "dataset.path=a.csv", f"dataset.drop={name}", "model=knn")
+    cli("predict", "run", "a.csv", "--alerts", "eve.json")
+    assert {json.loads(line)["proto"] for line in Path("eve.json").read_text().splitlines()} == {"UDP"}
+
+
 def test_alerts_follow_eve_and_name_the_telling_feature(detector, home):
     cli("predict", detector, home / "test.csv", "--alerts", "eve.json", "--out", "out.csv")
     alerts, predicted = (

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from support import COMMAND, COMPOSER, QUICK, cli, flows, refusal, result_of, run, settings
 
@@ -144,6 +145,12 @@ def test_bad_data_gives_one_message_and_a_failed_result(change, cause):
         change(flows()).to_csv("a.csv", index=False)
     assert cause in refusal("run", *OWN, *QUICK, "hydra.run.dir=run")
     assert result_of("run")["status"] == "failed" and cause in result_of("run")["error"]
+
+
+def test_the_reader_keeps_to_the_thread_limit():
+    flows(day=7).to_csv("a.csv", index=False)
+    run("run", *OWN, "model=knn", "threads=1")
+    assert pa.cpu_count() == 1
 
 
 def test_two_thousand_columns():
