@@ -111,17 +111,26 @@ def _dispatch(words: list[str]) -> int:
     return import_module(f"idsbench.cli.{words[0]}_command").execute(arguments)
 
 
+def _at_exit(interrupted: list[bool]) -> None:
+    """Runs last, once the launchers have tidied up."""
+    if interrupted:
+        os._exit(130)  # Threads that are still training could crash the interpreter as it closes.
+    gc.freeze()
+
+
 def main() -> NoReturn:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     # The libraries' imports make millions of lasting objects, which the collector would scan again and again.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    interrupted: list[bool] = []
+    atexit.register(_at_exit, interrupted)
     try:
         status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("\nInterrupted.", file=sys.stderr, flush=True)
-        os._exit(130)  # Threads that are still training would hold up an orderly exit.
+        interrupted.append(True)
+        status = 130
     except BrokenPipeError:
         os._exit(141)
     except (UserError, OSError, MemoryError) as error:

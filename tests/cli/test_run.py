@@ -2,7 +2,6 @@ import os
 import random
 import signal
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -244,7 +243,7 @@ def test_ctrl_c_in_any_stage_leaves_a_folder_that_can_be_used_again(stage, monke
 
     with monkeypatch.context() as patch:
         patch.setattr(Clock, "stage", interrupted)
-        patch.setattr(os, "_exit", sys.exit)
+        patch.setattr("atexit.register", lambda *_: None)
         assert cli("run", *QUICK, *searches, "hydra.run.dir=run", status=130).endswith("Interrupted.\n")
     assert not Path("run/result.json").exists() and "no finished run" in refusal("report", "run")
     assert run("run", *searches)["status"] == "ok"

@@ -3,6 +3,7 @@ import os
 import secrets
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -82,6 +83,22 @@ def test_a_killed_sweep_resumes(serial):
     assert 0 < len(before) < 4
     assert f"{len(before)} already finished, 0 failed" in cli(*SWEEP, "hydra.sweep.dir=sweep")
     assert saved("sweep") == saved(serial) and before.items() < saved("sweep", "result.json").items()
+
+
+def test_ctrl_c_stops_parallel_workers_quietly():
+    endless = ["model=gru", "model.epochs=99999", "model.patience=null", "hydra/launcher=joblib"]
+    with subprocess.Popen(
+        [*COMMAND, "run", "-m", "seed=0,1", *endless, "hydra.sweep.dir=sweep"],
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as running:
+        while len(saved("sweep", "config.yaml")) < 2 and running.poll() is None:
+            time.sleep(0.05)
+        os.killpg(running.pid, signal.SIGINT)
+        assert running.stderr.read().endswith("\nInterrupted.\n") and running.wait() == 130
+    assert not saved("sweep", "result.json")
 
 
 def test_a_sweep_resumes_after_a_full_disk(serial, monkeypatch):
