@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from idsbench.data.cells import bad_cells_note
 from idsbench.data.dataset import Dataset
 from idsbench.data.split import Split
 from idsbench.detection.alarms import Judgement
@@ -108,8 +109,7 @@ def _notes(
     if (fitted := first["training"]["rows"]) < (offered := first["training"]["offered_rows"]):
         notes.append(f"The model was fitted on a sample: {fitted:,} of {offered:,} rows (model.max_rows).")
     if dataset.bad_cells:
-        cells = ", ".join(f"{count:,} in {name}" for name, count in dataset.bad_cells.items())
-        notes.append(f"Words among numbers were read as gaps: {cells}.")
+        notes.append(bad_cells_note(dataset.bad_cells))
     return notes + dataset.notes
 
 
@@ -119,15 +119,16 @@ def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings
     predictions = pd.concat([fold.predictions for fold in folds], ignore_index=True).fillna(0)
     measured, matrices = {}, {}
     for name, parts in {"test": ["test"], "train": ["train"], "entire": list(first["rows"])}.items():
-        pooled = Verdicts(
-            *map(np.concatenate, zip(*(fold.verdicts[part] for fold in folds for part in parts), strict=True))
-        )
+        pieces = [fold.verdicts[part] for fold in folds for part in parts]
+        pooled = Verdicts(*map(np.concatenate, zip(*pieces, strict=True)))
         measured[name] = metrics.all_metrics(*pooled)
         matrices[name] = metrics.confusion(pooled.true, pooled.predicted, len(classes))
     leaks = {name: sum(fold.summary["leaks"][name] for fold in folds) for name in first["leaks"]}
     chosen = Counter(name for fold in folds for name in fold.summary["features"]["selected"])
     available = first["features"]["available"]
     alarms = folds[0].detector.alarms
+    # Resampling rows of one group, or benign rows that every fold tests again, would promise too much.
+    independent = dataset.groups is None and settings.protocol.name != "unseen_attack"
     result = {
         "protocol": settings.protocol.name,
         "seed": settings.seed,
@@ -152,10 +153,7 @@ def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings
         "search": first["search"],
         "training": first["training"],
         "metrics": measured,
-        # Rows of one group are not independent, so resampling them would promise too much.
-        "intervals": metrics.intervals(matrices["test"])
-        if dataset.groups is None and settings.protocol.name != "unseen_attack"
-        else {},
+        "intervals": metrics.intervals(matrices["test"]) if independent else {},
         "confusion": {name: matrix.tolist() for name, matrix in matrices.items()},
         "per_class": {name: metrics.per_class(matrix) for name, matrix in matrices.items()},
         "detection": {

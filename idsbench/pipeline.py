@@ -44,17 +44,10 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
             allowance(int((inputs.parts["calibration"].y == 0).sum()), budget)
 
     if selector:
-        subset, search["select"] = clock.shared(
-            "select",
-            [key, settings.preprocessing, selector, settings.balances_first and settings.balancer],
-            partial(
-                selector.select,
-                inputs.parts["train"],
-                inputs.parts["validation"],
-                inputs.owners,
-                inputs.categorical,
-            ),
-        )
+        key = [key, settings.preprocessing, selector, settings.balances_first and settings.balancer]
+        rows = inputs.parts["train"], inputs.parts["validation"]
+        choose = partial(selector.select, *rows, inputs.owners, inputs.categorical)
+        subset, search["select"] = clock.shared("select", key, choose)
         inputs = inputs.only(subset)
     parts = inputs.parts
     train, validation, calibration = parts["train"], parts["validation"], parts["calibration"]

@@ -29,14 +29,16 @@ def shell(script, programs):
     return done.stdout
 
 
-def test_the_wheel_runs_the_readmes_commands_outside_the_checkout():
+def test_a_wheel_built_from_a_git_url_runs_the_readmes_commands_outside_the_checkout():
     shutil.copytree(
         ROOT,
         "source",
         ignore=shutil.ignore_patterns(".*", "outputs", "tests", "build", "*.egg-info", "__pycache__"),
     )
     pip = [sys.executable, "-m", "pip", "--quiet"]
-    subprocess.run([*pip, "wheel", "--no-deps", "./source"], check=True)
+    commit = "git init -q && git add . && git -c user.name=test -c user.email=test@localhost commit -qm test"
+    subprocess.run(commit, shell=True, cwd="source", check=True)
+    subprocess.run([*pip, "wheel", "--no-deps", f"git+{Path('source').absolute().as_uri()}"], check=True)
     shutil.rmtree("source")
     venv.create("env")
     subprocess.run([*pip, "--python", "env", "install", "--no-deps", *Path().glob("*.whl")], check=True)

@@ -46,18 +46,10 @@ def _fetch(description: Description, target: Path | None) -> None:
     if description.simulated_flows:
         from idsbench.data.demo import simulate
 
-        days = {
-            f"{name}.csv": simulate(description.simulated_flows, day)
-            for day, name in enumerate(["monday", "tuesday"])
-        }
-        write_files(
-            folder,
-            {
-                name: flows.to_csv(index=False).encode()
-                for name, flows in days.items()
-                if not (folder / name).exists()
-            },
-        )
+        for day, name in enumerate(["monday.csv", "tuesday.csv"]):
+            if not (folder / name).exists():
+                flows = simulate(description.simulated_flows, day)
+                write_files(folder, {name: flows.to_csv(index=False).encode()})
     elif description.downloads or target or not is_present(description):
         fetch(description, folder)
     console.say(f"{description.name} is in {folder}")

@@ -16,7 +16,7 @@ from idsbench.detection.eve import alert_lines
 from idsbench.detection.tally import Tally
 from idsbench.errors import UserError
 from idsbench.reporting.prediction_files import prediction_writer
-from idsbench.reporting.tables import METRICS, Cell, Number, Table, count, measure
+from idsbench.reporting.tally_tables import tally_notes, tally_tables
 from idsbench.runs.atomic import replacing
 from idsbench.runs.detector_files import read_detector
 
@@ -39,49 +39,6 @@ def _opened(name: str, mode: str | None) -> AbstractContextManager[BinaryIO]:
         return nullcontext(sys.stdout.buffer)
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     return Path(name).open(mode) if mode else replacing(Path(name))  # type: ignore[return-value]
-
-
-def _summarize(tally: Tally, stderr: bool) -> None:
-    detector, total = tally.detector, int(tally.decisions.sum())
-    classes: list[list[Cell]] = [
-        [name, count(rows), Number(rows / total)]
-        for name, rows in zip(detector.classes, tally.decisions.tolist(), strict=True)
-    ]
-    note = f"{tally.novel:,} alarms were raised by novelty alone." if detector.alarms.novelty else ""
-    tables = [
-        Table(
-            "classes",
-            f"{total:,} rows, {total - tally.decisions[0]:,} alarms",
-            ["Class", "Rows", "Share"],
-            classes,
-            note,
-        )
-    ]
-    if tally.labelled:
-        rows: list[list[Cell]] = [
-            [METRICS[name], measure(name, value)] for name, value in tally.metrics().items()
-        ]
-        tables.append(
-            Table("metrics", f"Against the labels of {tally.labelled:,} rows", ["Metric", "Value"], rows)
-        )
-    console.show(tables, stderr)
-    notes = ["This detector was trained on SYNTHETIC DATA."] if detector.synthetic else []
-    if tally.label_problem:
-        notes.append(f"No metrics: {tally.label_problem}")
-    if tally.bad_cells:
-        notes.append(
-            "Words among numbers were read as gaps: "
-            + ", ".join(f"{cells:,} in {name}" for name, cells in tally.bad_cells.items())
-            + "."
-        )
-    if drifted := tally.drifted():
-        worst = ", ".join(f"{name} ({index:.2f})" for name, index in list(drifted.items())[:5])
-        notes.append(
-            f"DRIFT: {len(drifted)} of {len(detector.encoder.names)} features are far from the training "
-            f"data, so error rates may differ from the run's. By stability index: {worst}."
-        )
-    for line in notes:
-        console.say(line, "yellow", stderr)
 
 
 def execute(arguments: Namespace) -> int:
@@ -112,5 +69,8 @@ def execute(arguments: Namespace) -> int:
             tally.add(scored)
     if not tally.decisions.any():
         raise UserError(f"{arguments.file} has no rows.")
-    _summarize(tally, stderr=STANDARD in (out, alerts))
+    stderr = STANDARD in (out, alerts)
+    console.show(tally_tables(tally), stderr)
+    for note in tally_notes(tally):
+        console.say(note, "yellow", stderr)
     return 0

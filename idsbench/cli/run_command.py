@@ -18,20 +18,19 @@ def _run_one(composer: Composer, overrides: list[str]) -> int:
     from idsbench.cli.assembling import assemble
     from idsbench.cli.job import run_job
     from idsbench.reporting import run_tables as tables
+    from idsbench.reporting.claim_tables import published_table
 
     settings = assemble(config, composer.own)
     with console.showing_progress():
         result = run_job(config, settings, folder)
-    console.show(
-        table(result)
-        for table in (
-            tables.setup_table,
-            tables.metrics_table,
-            tables.folds_table,
-            tables.published_table,
-            tables.timing_table,
-        )
+    shown = (
+        tables.setup_table,
+        tables.metrics_table,
+        tables.folds_table,
+        published_table,
+        tables.timing_table,
     )
+    console.show(table(result) for table in shown)
     console.say("")
     for note in result["notes"]:
         console.say(note, "yellow")

@@ -112,8 +112,7 @@ def sweep(composer: Composer, overrides: list[str]) -> int:
                 report(finished, folder / "report")
         finally:
             console.say(
-                f"{len(finished) - skipped} finished, {skipped} already finished, {failed} failed.",
-                "bold",
+                f"{len(finished) - skipped} finished, {skipped} already finished, {failed} failed.", "bold"
             )
             console.say(f"Sweep folder: {folder}", "bold")
     return 1 if failed else 0

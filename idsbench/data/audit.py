@@ -35,13 +35,8 @@ def single_column_accuracy(column: Column, y: np.ndarray) -> float:
 
 
 def _counts(dataset: Dataset, rows: np.ndarray) -> dict[str, int]:
-    return dict(
-        zip(
-            dataset.classes,
-            np.bincount(dataset.y[rows], minlength=len(dataset.classes)).tolist(),
-            strict=True,
-        )
-    )
+    counts = np.bincount(dataset.y[rows], minlength=len(dataset.classes))
+    return dict(zip(dataset.classes, counts.tolist(), strict=True))
 
 
 def _overlap(dataset: Dataset, protocol: Protocol, seed: int) -> dict | None:

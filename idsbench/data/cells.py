@@ -105,6 +105,11 @@ def as_numbers(column: Column) -> tuple[np.ndarray, int]:
     return narrowed(numbers)[column.codes], int((np.isnan(numbers) & (words != ""))[column.codes].sum())
 
 
+def bad_cells_note(counts: dict[str, int]) -> str:
+    cells = ", ".join(f"{count:,} in {name}" for name, count in counts.items())
+    return f"Words among numbers were read as gaps: {cells}."
+
+
 def as_text(column: Column) -> pd.Categorical:
     if isinstance(column, pd.Categorical):
         return column

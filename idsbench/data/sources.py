@@ -49,13 +49,7 @@ class Source:
 def _naming(name: str) -> Iterator[None]:
     try:
         yield
-    except (
-        EOFError,
-        zlib.error,
-        zipfile.BadZipFile,
-        gzip.BadGzipFile,
-        pa.ArrowException,
-    ) as error:
+    except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, pa.ArrowException) as error:
         raise UserError(f"{name} is truncated, damaged or not what its name says: {error}") from error
     except (OSError, RuntimeError) as error:  # zipfile raises the latter for encrypted members.
         raise UserError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}") from error

@@ -102,10 +102,8 @@ class Detector:
 
     def score(self, blocks: Iterable[Block]) -> Iterator[Scored]:
         """Score blocks in order. A window reaches back into earlier blocks of the same file."""
-        done, source = 0, None
-        for block in (
-            part for whole in blocks for part in whole.cut(max(1, SCORED_CELLS // len(self.owners)))
-        ):
+        done, source, most = 0, None, max(1, SCORED_CELLS // len(self.owners))
+        for block in (part for whole in blocks for part in whole.cut(most)):
             x, bad_cells = self._encode(block)
             if self.window:
                 names = np.full(block.rows, "", dtype=object)

@@ -50,14 +50,10 @@ def _flat(tree: dict, prefix: str = "") -> dict[str, Any]:
 
 def _arm_settings(config: dict) -> dict[str, Any]:
     kept = {key: value for key, value in config.items() if key not in NOT_OF_AN_ARM}
-    return _flat(
-        {
-            key: {"name": "none"}
-            if isinstance(v, dict) and v.get("name") == "none" and key != "preprocessing"
-            else v
-            for key, v in kept.items()
-        }
-    )
+    for group in ("balancer", "selector", "tuner"):
+        if kept[group]["name"] == "none":  # Its other keys then change nothing.
+            kept[group] = {"name": "none"}
+    return _flat(kept)
 
 
 @dataclass(frozen=True)
@@ -135,16 +131,16 @@ def _label(settings: dict[str, Any], everyone: list[dict[str, Any]]) -> str:
         )
         if any(other.get(key) != value for other in peers):
             details.append(f"{key.removesuffix('.name')}={value}")
-    return " + ".join(parts).replace(" + tuned by", ", tuned by") + (
-        f" [{', '.join(details)}]" if details else ""
-    )
+    method = " + ".join(parts).replace(" + tuned by", ", tuned by")
+    return f"{method} [{', '.join(details)}]" if details else method
 
 
 def _cohort(results: list[dict], metric: str) -> Cohort:
     runs: dict[str, dict[str, dict]] = defaultdict(dict)
     settings = {}
     for result in results:
-        own = _arm_settings(result["config"])
+        # A release may change what a method does.
+        own = _arm_settings(result["config"]) | {"version": result["environment"]["versions"]["idsbench"]}
         settings[fingerprint(own)] = own
         runs[fingerprint(own)].setdefault(result["split"], result)  # A repeat of a run is no new evidence.
     arms = []
@@ -174,11 +170,6 @@ def cohorts(results: list[dict], metric: str) -> list[Cohort]:
         # Balancing before the split changes the test rows themselves.
         balancer = config["balancer"] if protocol.get("paper_balances_first") else None
         key = fingerprint([protocol, config["budget"], balancer])
-        found[
-            result["dataset"]["name"],
-            result["dataset"]["identity"],
-            result["protocol"],
-            protocol["test_size"],
-            key,
-        ].append(result)
+        data = result["dataset"]
+        found[data["name"], data["identity"], result["protocol"], protocol["test_size"], key].append(result)
     return [_cohort(found[key], metric) for key in sorted(found)]

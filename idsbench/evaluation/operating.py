@@ -5,10 +5,7 @@ import pandas as pd
 
 from idsbench.evaluation.metrics import number
 
-FALSE_ALARM_RATES = [
-    *(step / 10**power for power in (4, 3, 2, 1) for step in (1, 1.5, 2, 3, 5, 7)),
-    1.0,
-]
+FALSE_ALARM_RATES = [*(step / 10**power for power in (4, 3, 2, 1) for step in (1, 1.5, 2, 3, 5, 7)), 1.0]
 ATTACK_SHARES = [0.001, 0.01, 0.1]
 
 

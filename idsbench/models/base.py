@@ -115,18 +115,14 @@ class ScoringClassifier(Classifier):
 
     def learn(self, train: Rows, validation: Rows) -> None:
         self.learn_scores(train)
-        scores = np.concatenate(
-            parallel_map(lambda b: self.scores(validation.x[b]), blocks(len(validation), BLOCK_ROWS))
-        )
+        parts = blocks(len(validation), BLOCK_ROWS)
+        scores = np.concatenate(parallel_map(lambda part: self.scores(validation.x[part]), parts))
         if not np.isfinite(scores).all():
-            raise Diverged(
-                f"{type(self).__name__} gave scores that are not finite. Try preprocessing=quantile."
-            )
+            raise Diverged(f"{type(self).__name__}'s scores are not finite. Try preprocessing=quantile.")
 
         def loss(log_temperature: float) -> float:
-            return -log_softmax(scores / np.exp(log_temperature), axis=1)[
-                np.arange(len(scores)), validation.y
-            ].mean()
+            logs = log_softmax(scores / np.exp(log_temperature), axis=1)
+            return -logs[np.arange(len(scores)), validation.y].mean()
 
         self.temperature_ = float(np.exp(minimize_scalar(loss, bounds=(-5, 3), options={"xatol": 0.01}).x))
 

@@ -1,10 +1,11 @@
 """The report that compares finished runs, in all its forms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from idsbench import progress
 from idsbench.evaluation.cohorts import Cohort, cohorts
 from idsbench.reporting import cohort_tables as tables
+from idsbench.reporting.claim_tables import claimed_and_measured, quoted_baselines
 from idsbench.reporting.cohort_figures import cohort_sketches
 from idsbench.reporting.drawing import rendered
 from idsbench.reporting.page import Section, page
@@ -35,7 +36,7 @@ def _section(cohort: Cohort, metric: str) -> Section:
         tables.ranks(cohort, metric),
         tables.overall_tests(cohort, metric),
         tables.feature_stability(cohort),
-        tables.quoted_baselines(cohort),
+        quoted_baselines(cohort),
     ]
     pictures = rendered(
         cohort_sketches(cohort, metric), [caveat.partition(":")[0] for caveat in caveats(example)]
@@ -43,50 +44,38 @@ def _section(cohort: Cohort, metric: str) -> Section:
     return Section(tables.cohort_title(cohort), notes, [table for table in found if table.rows], pictures)
 
 
+def _markdown(section: Section) -> list[str]:
+    notes = [f"> {markdown_text(note)}\n" for note in section.notes]
+    return [f"## {markdown_text(section.title)}\n", *notes, *map(as_markdown, section.tables)]
+
+
+def _latex(section: Section) -> list[str]:
+    return [as_latex(table, " ".join([section.title + ".", *section.notes])) for table in section.tables]
+
+
 def compare(results: list[dict], metric: str) -> Comparison:
     groups = cohorts(results, metric)
-    sections, files = [], {}
-    claims = tables.claimed_and_measured(groups)
+    sections, files, latex = [], {}, ["% Needs \\usepackage{booktabs,adjustbox}.\n"]
+    claims = claimed_and_measured(groups)
     if claims.rows:
-        sections.append(
-            Section(
-                "The papers' claims",
-                ["Figures under the paper protocol leak; see each part below."],
-                [claims],
-            )
-        )
+        warning = "Figures under the paper protocol leak; see each part below."
+        sections.append(Section("The papers' claims", [warning], [claims]))
         files["claims.csv"] = as_csv(claims, [])
+        latex += _latex(sections[0])
     with progress.task("Comparing", len(groups)) as advance:
         for number, cohort in enumerate(groups, 1):
-            section = _section(cohort, metric)
-            sections.append(
-                Section(f"{number}. {section.title}", section.notes, section.tables, section.pictures)
-            )
-            suffix = f"_{number}" if len(groups) > 1 else ""
-            files |= {
-                f"{table.name}{suffix}.csv": as_csv(table, caveats(cohort.example))
-                for table in section.tables
-            }
+            section, suffix = _section(cohort, metric), f"_{number}" if len(groups) > 1 else ""
+            sections.append(replace(section, title=f"{number}. {section.title}"))
+            latex += _latex(section)
+            for table in section.tables:
+                files[f"{table.name}{suffix}.csv"] = as_csv(table, caveats(cohort.example))
             files |= {f"figures/{picture.name}{suffix}.png": picture.png for picture in section.pictures}
             advance(1)
-    markdown = [
-        part
-        for section in sections
-        for part in [
-            f"## {markdown_text(section.title)}\n",
-            *(f"> {markdown_text(note)}\n" for note in section.notes),
-            *map(as_markdown, section.tables),
-        ]
-    ]
-    latex = [
-        as_latex(table, " ".join([section.title + ".", *section.notes]))
-        for section in sections
-        for table in section.tables
-    ]
+    markdown = [part for section in sections for part in _markdown(section)]
     subtitle = f"{len(results):,} runs, ranked by {METRICS[metric]}. Unlike settings are never pooled."
     files |= {
         "report.md": "\n".join(["# idsbench comparison\n", subtitle + "\n", *markdown]).encode(),
-        "report.tex": "\n".join(["% Needs \\usepackage{booktabs,adjustbox}.\n", *latex]).encode(),
+        "report.tex": "\n".join(latex).encode(),
         "report.html": page("idsbench comparison", subtitle, {}, sections),
     }
     return Comparison(sections, files)

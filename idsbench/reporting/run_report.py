@@ -3,6 +3,7 @@
 import pandas as pd
 
 from idsbench.reporting import run_tables as tables
+from idsbench.reporting.claim_tables import published_table
 from idsbench.reporting.page import Picture, Section, page
 from idsbench.reporting.tables import METRICS, Cell, Table, as_csv, count, measure
 
@@ -34,7 +35,7 @@ def run_files(result: dict, pictures: list[Picture]) -> dict[str, bytes]:
             [
                 tables.metrics_table(result),
                 tables.class_table(result),
-                tables.published_table(result),
+                published_table(result),
                 tables.folds_table(result),
             ],
             pictures,

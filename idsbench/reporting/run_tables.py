@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from idsbench.evaluation.cohorts import is_published_system
 from idsbench.reporting.tables import METRICS, Cell, Number, Table, count, measure, seconds
 
 PARTS = ("test", "train", "entire")
@@ -123,40 +122,6 @@ def folds_table(result: dict) -> Table:
     )
 
 
-def claims_for(config: dict) -> list[dict]:
-    """The paper's claims on this run's data and at its split ratio, where the paper has those."""
-    claims = (config.get("published") or {}).get("claims", [])
-    claims = [claim for claim in claims if claim["dataset"] == config["dataset"]["name"]] or claims
-    return [claim for claim in claims if claim["test_size"] == config["protocol"]["test_size"]] or claims
-
-
-def claim_setting(claim: dict) -> str:
-    share = claim["test_size"]
-    return claim["dataset"] + (f", {100 - 100 * share:.0f}:{100 * share:.0f}" if share else "")
-
-
-def published_table(result: dict) -> Table:
-    config, test = result["config"], result["metrics"]["test"]
-    published = config.get("published") or {"system": "", "note": ""}
-    rows: list[list[Cell]] = [
-        [
-            claim_setting(claim),
-            claim["called"],
-            METRICS[claim["metric"]],
-            *(measure(claim["metric"], value) for value in (claim["value"], test[claim["metric"]])),
-        ]
-        for claim in claims_for(config)
-    ]
-    changed = "" if is_published_system(config) else "This run changes parts of the paper's system. "
-    return Table(
-        "published",
-        f"{published['system']} as published, and this run on {config['dataset']['name']}",
-        ["Paper's setting", "Paper's word", "What it measures", "Published", "This run"],
-        rows,
-        changed + published["note"],
-    )
-
-
 def left_out_lines(left_out: dict[str, str]) -> list[list[Cell]]:
     by_reason = defaultdict(list)
     for name, reason in left_out.items():
@@ -166,20 +131,18 @@ def left_out_lines(left_out: dict[str, str]) -> list[list[Cell]]:
 
 def setup_table(result: dict) -> Table:
     dataset, features = result["dataset"], result["features"]
+    selected, available = features["selected"], features["available"]
+
+    def counted(counts: dict[str, int]) -> str:
+        return ", ".join(f"{rows:,} {name.replace('_', ' ')}" for name, rows in counts.items() if rows)
+
+    tuned = result["search"]["tune"]["best_params"]
     rows: list[list[Cell]] = [
-        ["Rows", ", ".join(f"{rows:,} {part}" for part, rows in dataset["rows"].items() if rows)],
-        [
-            "Rows dropped",
-            ", ".join(
-                f"{rows:,} {why.replace('_', ' ')}" for why, rows in dataset["dropped"].items() if rows
-            ),
-        ],
-        ["Features", f"{len(features['selected'])} of {len(features['available'])}"],
-        ["Selected", ", ".join(features["selected"]) * (features["selected"] != features["available"])],
+        ["Rows", counted(dataset["rows"])],
+        ["Rows dropped", counted(dataset["dropped"])],
+        ["Features", f"{len(selected)} of {len(available)}"],
+        ["Selected", ", ".join(selected) if selected != available else ""],
         *left_out_lines(features["left_out"]),
-        [
-            "Tuned",
-            ", ".join(f"{name}={value}" for name, value in result["search"]["tune"]["best_params"].items()),
-        ],
+        ["Tuned", ", ".join(f"{name}={value}" for name, value in tuned.items())],
     ]
     return Table("setup", "Data and choices", ["", ""], [row for row in rows if row[1]])

@@ -55,13 +55,17 @@ def is_finished(folder: Path) -> bool:
     return (read_result(folder) or {}).get("status") == "ok"
 
 
+def _written_by_a_run(config: Path) -> bool:
+    return config.is_file() and config.read_bytes().startswith(CONFIG_HEADER)
+
+
 def find_runs(folders: list[Path]) -> list[Path]:
     """Run folders at or below the given ones, finished or not."""
     for folder in folders:
         if not folder.is_dir():
             raise UserError(f"{folder} is not a folder.")
     found = (path.resolve() for folder in folders for path in sorted(folder.rglob(CONFIG)))
-    return [path.parent for path in dict.fromkeys(found) if path.read_bytes().startswith(CONFIG_HEADER)]
+    return [path.parent for path in dict.fromkeys(found) if _written_by_a_run(path)]
 
 
 @contextmanager
@@ -81,18 +85,14 @@ def claimed(folder: Path, config: dict) -> Iterator[None]:
     """Take the folder for one run, clearing what an unfinished run left. Nothing else is ever overwritten."""
     with exclusive(folder):
         present = [path for name in CONTENTS if (path := folder / name).exists()]
-        if present and not (
-            present[-1].name == CONFIG and present[-1].read_bytes().startswith(CONFIG_HEADER)
-        ):
+        if present and not _written_by_a_run(folder / CONFIG):
             raise UserError(f"{present[0]} exists and is not from a run. Choose another hydra.run.dir.")
         if is_finished(folder):
             raise UserError(f"{folder} holds a finished run. Choose another hydra.run.dir.")
         for path in [*present, *folder.glob(".*.partial")]:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-        write_files(
-            folder,
-            {CONFIG: CONFIG_HEADER + yaml.safe_dump(config, sort_keys=False, allow_unicode=True).encode()},
-        )
+        text = yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
+        write_files(folder, {CONFIG: CONFIG_HEADER + text.encode()})
         yield
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -68,15 +69,17 @@ class Tuner:
         def named(values: tuple) -> dict[str, Any]:
             return dict(zip(self.space, values, strict=True))
 
+        def decode(point: np.ndarray) -> tuple:
+            return tuple(map(Dimension.value, self.space.values(), point.tolist()))
+
+        def cost(values: tuple) -> float:
+            return trial(model, named(values), fit, score, self.visits, memo)
+
         outcome = minimize(
             self.optimizer,
             len(self.space),
-            lambda point: tuple(
-                axis.value(at) for axis, at in zip(self.space.values(), point.tolist(), strict=True)
-            ),
-            lambda batch: parallel_map(
-                lambda values: trial(model, named(values), fit, score, self.visits, memo), batch
-            ),
+            decode,
+            partial(parallel_map, cost),
             evaluations=self.evaluations,
             seed=self.seed,
             name="Tuning",

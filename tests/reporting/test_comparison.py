@@ -12,6 +12,7 @@ from support import COMPOSER, ROOT
 
 from idsbench.evaluation import statistics
 from idsbench.evaluation.cohorts import cohorts, cost_seconds
+from idsbench.reporting import claim_tables
 from idsbench.reporting import cohort_tables as tables
 from idsbench.reporting.tables import as_csv
 
@@ -132,7 +133,7 @@ def test_arms_that_differ_in_any_setting_stay_apart_and_controls_need_an_equal_b
 
 
 def test_a_claim_meets_its_own_metric_and_only_the_papers_system(everything):
-    claims = frame(tables.claimed_and_measured(cohorts(everything, "macro_f1"))).set_index("Metric")
+    claims = frame(claim_tables.claimed_and_measured(cohorts(everything, "macro_f1"))).set_index("Metric")
     assert len(claims) == 4
     assert claims.loc["Mean one-vs-rest accuracy", ["Claimed", "Measured"]].tolist() == pytest.approx(
         [0.9967, SCORES[SYSTEM].mean() / 2]
@@ -143,3 +144,12 @@ def test_a_reused_stage_costs_what_it_first_cost():
     assert (
         cost_seconds({"seconds": dict.fromkeys(TEMPLATE["seconds"], 1.0), "reused": {"select": 60.0}}) == 64
     )
+
+
+def test_runs_of_different_versions_are_not_pooled():
+    old, new = (results(["selector=none"], [score] * 3) for score in (0.8, 0.9))
+    for result in new:
+        result["environment"]["versions"]["idsbench"] = "9.0"
+    (cohort,) = cohorts(old + new, "macro_f1")
+    found = {arm.label: arm.values("macro_f1").tolist() for arm in cohort.arms}
+    assert found == {"ensemble [version=9.0]": [0.9] * 3, "ensemble [version=0.1.0]": [0.8] * 3}
