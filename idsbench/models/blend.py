@@ -14,6 +14,8 @@ from idsbench.models.training import Trained
 from idsbench.parallel import parallel_map
 from idsbench.rows import Rows, joined
 
+MEMBERS = ("LightGBM", "LightGBM, random cuts", "MLP", "MLP on z-scores")
+
 
 def fit_standardized(model: MLP, train: Rows, validation: Rows) -> MLP:
     """Learn from z-scores, which magnify faint inputs, then fold the scaling into the first layer."""
@@ -58,6 +60,9 @@ class _Draft(Committee, Trained):
         kinds = np.column_stack([greedy, random, np.mean(networks, axis=0)])
         weights = 0.05 + nnls(kinds, np.eye(self.class_count)[validation.y].ravel())[0]
         return weights[[0, 1, 2, 2]] / [1, 1, 2, 2]
+
+    def curves(self) -> dict[str, dict[str, list[float]]]:
+        return {name: member.losses_ for name, member in zip(MEMBERS, self.members_, strict=True)}
 
 
 class Blend(_Draft):

@@ -72,7 +72,8 @@ def _training(curves: dict, axes: Any) -> None:
             axes.plot(
                 np.arange(1, len(values) + 1), np.maximum(values, 1e-9), label=f"{name}, {part}", **style
             )
-    axes.set(xlabel="Boosting round" if "LightGBM" in curves else "Epoch", ylabel="Loss")
+    units = dict.fromkeys("boosting round" if name.startswith("LightGBM") else "epoch" for name in curves)
+    axes.set(xlabel=" or ".join(units).capitalize(), ylabel="Loss")
     logarithmic(axes, "y")
     legend(axes, loc="upper right")
 

@@ -92,11 +92,12 @@ class SubsetSearch(Selector):
                 parallel_map,
                 lambda mask: trial(model, {}, fit.inputs(mask), score.inputs(mask), self.visits, {}),
             )
-        if resolve_device(self.device) == "cpu":
+        # The tree is exact, and does a small part of the tensor code's arithmetic, so `auto` takes it too.
+        if self.device != "cuda":
             return partial(knn_errors, fit, score, k=self.neighbours)
         from idsbench.search.tensor_scorer import TensorScorer
 
-        return TensorScorer(fit, score, self.neighbours, "cuda")
+        return TensorScorer(fit, score, self.neighbours, resolve_device(self.device))
 
     def choose(
         self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray

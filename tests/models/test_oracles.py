@@ -179,7 +179,7 @@ def test_the_blend_learns_from_validation_rows_but_its_trials_do_not():
     validation, blend = joined(blobs(300, 2, seed=2), corner), Blend(epochs=30, batch_size=32, patience=None)
     assert blend.trial_cost(train, validation, {}) > 0.1
     assert np.mean(blend.fit(train.x, train.y, validation).predict(validation.x) != validation.y) < 0.03
-    assert blend.fit_rows_ == 700
+    assert blend.fit_rows_ == 700 and len(blend.curves()) == len(blend.members_)
 
 
 def test_the_vote():
