@@ -1,6 +1,5 @@
 """What only a GPU can show. The tensor code itself is tested on the CPU, beside the plain references."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,6 @@ import pytest
 import torch
 from support import blobs, process, run, settings
 
-from idsbench.models import training
 from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
 from idsbench.search.tensor_scorer import TensorScorer
@@ -18,17 +16,15 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is 
 
 
 @pytest.mark.parametrize("name", ["gru", "bigru", "bilstm", "drnn", "mlp", "cnn", "cnn_lstm", "elm"])
-def test_a_gpu_learns_what_a_cpu_does_and_repeats_itself(name, monkeypatch):
+def test_a_gpu_learns_what_a_cpu_does_and_repeats_itself(name):
     rows, model = blobs(700, inputs=20), settings(f"model={name}", "model.epochs=3").model
 
     def learnt(device):
         return replace(model, device=device).fit(rows.x, rows.y).predict_proba(rows.x)
 
-    replayed = learnt("cuda")
-    np.testing.assert_allclose(replayed, learnt("cpu"), atol=5e-3)
-    np.testing.assert_array_equal(replayed, learnt("cuda"))
-    monkeypatch.setattr(training, "replayed", lambda step, device: nullcontext(step))
-    np.testing.assert_allclose(replayed, learnt("cuda"), atol=1e-5)
+    found = learnt("cuda")
+    np.testing.assert_allclose(found, learnt("cpu"), atol=5e-3)
+    np.testing.assert_array_equal(found, learnt("cuda"))
 
 
 def test_subsets_score_as_on_a_cpu():
@@ -38,7 +34,7 @@ def test_subsets_score_as_on_a_cpu():
     assert TensorScorer(fit, score, 5, "cuda")(masks) == knn_errors(fit, score, masks)
 
 
-def test_searches_share_the_gpu_and_the_detector_needs_none(tmp_path, monkeypatch):
+def test_searches_share_the_gpu_and_the_detector_needs_none(monkeypatch):
     result = run("run", "device=cuda", "selector=hho_efdm", "tuner=mvo", "threads=4")
     assert result["environment"]["gpu"]
     process("data", "fetch", "demo", "--to", "flows")

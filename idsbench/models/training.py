@@ -14,7 +14,6 @@ from torch.optim.adam import adam
 from idsbench import progress
 from idsbench.bounds import Count, Device, Dropout, Positive
 from idsbench.models.base import BLOCK_ROWS, Classifier, Diverged
-from idsbench.models.replay import Step, replayed
 from idsbench.parallel import parallel_map
 
 WARM_UP = 0.15
@@ -59,14 +58,14 @@ def outputs(network: nn.Module, x: Tensor) -> Tensor:
     return torch.cat(parallel_map(torch.no_grad()(network.__call__), x.split(BLOCK_ROWS)))
 
 
-def _adam_step(network: nn.Sequential, train: Pair, loss_of: Loss, total: Tensor) -> Step:
+def _adam_step(network: nn.Sequential, train: Pair, loss_of: Loss, total: Tensor) -> Callable[..., None]:
     """A function that learns from one batch, and adds its loss to `total`."""
     (x, y), (*body, head) = train, network
     parameters: list[Tensor] = list(network.parameters())
     means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     counts = [torch.zeros((), device=x.device) for _ in parameters]
 
-    def step(rows: Tensor, kept: Tensor, rate: Tensor) -> None:
+    def step(rows: Tensor, kept: Tensor, rate: float) -> None:
         hidden = x.index_select(0, rows)
         for layer in body:
             hidden = layer(hidden)
@@ -82,7 +81,7 @@ def _adam_step(network: nn.Sequential, train: Pair, loss_of: Loss, total: Tensor
 
 def _batches(
     settings: Trained, x: Tensor, width: int, epoch: int, rng: np.random.Generator
-) -> list[tuple[Tensor, Tensor, Tensor]]:
+) -> list[tuple[Tensor, Tensor, float]]:
     """For each step of an epoch: its rows, its dropout mask of `width` columns, and its learning rate."""
     size, epochs = min(settings.batch_size, len(x)), settings.epochs_for(len(x))
     batches = torch.from_numpy(rng.permutation(len(x))).to(x.device).split(size)
@@ -95,12 +94,8 @@ def _batches(
         settings.learning_rate * one_cycle((epoch + number / len(batches)) / epochs) * len(rows) / size
         for number, rows in enumerate(batches)
     ]
-    # Fused Adam reads the rate in single precision on a GPU, and in double on a CPU.
-    placed = torch.tensor(rates, dtype=torch.float64 if x.is_cpu else torch.float32, device=x.device)
-    return [
-        (rows, masks[shift : shift + len(rows)], rate)
-        for rows, shift, rate in zip(batches, shifts, placed, strict=True)
-    ]
+    kept = [masks[shift : shift + len(rows)] for rows, shift in zip(batches, shifts, strict=True)]
+    return list(zip(batches, kept, rates, strict=True))
 
 
 def train_network(
@@ -114,10 +109,8 @@ def train_network(
     epochs, total = settings.epochs_for(len(x)), torch.zeros((), device=x.device)
     losses: dict[str, list[float]] = {"train": [], "validation": []}
     best, best_epoch, best_weights = math.inf, 0, []
-    with (
-        replayed(_adam_step(network, train, loss_of, total), x.device) as step,
-        progress.task(f"Training {name}", epochs) as advance,
-    ):
+    step = _adam_step(network, train, loss_of, total)
+    with progress.task(f"Training {name}", epochs) as advance:
         for epoch in range(epochs):
             total.zero_()
             batches = _batches(settings, x, cast(nn.Linear, network[-1]).in_features, epoch, rng)
