@@ -45,7 +45,7 @@ def _utf8(name: str, text: bytes) -> bytes:
     found = charset_normalizer.from_bytes(text, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
     if found is None:
         raise UserError(f"{name} is not a table: it is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(found).encode()
+    return text.removeprefix(codecs.BOM_UTF8) if found.encoding == "utf_8" else str(found).encode()
 
 
 def _from_utf16(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:

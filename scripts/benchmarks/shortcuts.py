@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.material import settings, split_of
 from benchmarks.measuring import tenths, timed
 from idsbench.evaluation.statistics import mean_and_margin, wilcoxon
-from idsbench.parallel import parallel_map
+from idsbench.models.base import Classifier
 from idsbench.reporting.tables import Cell, Number, Table
 from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
@@ -25,22 +25,41 @@ def _selection(seed: int, train: Rows, validation: Rows, unseen: Rows) -> Found:
     return found
 
 
-def _tuning(seed: int, train: Rows, validation: Rows, unseen: Rows) -> Found:
-    """Random search offers both the same candidates, so only the judging differs."""
+def _error(model: Classifier, train: Rows, validation: Rows, unseen: Rows) -> float:
+    return float(np.mean(replace(model).fit(train.x, train.y, validation).predict(unseen.x) != unseen.y))
+
+
+def _selection_by_model(seed: int, *parts: Rows) -> Found:
+    """Here and in tuning, random search offers both the same candidates, so only the judging differs."""
+    overrides = ["selector=random_search", "selector.scorer=model", f"selector.evaluations={CANDIDATES}"]
+    chosen, width = settings("model=gru", *overrides, f"seed={seed}"), parts[0].x.shape[1]
+    found = []
+    for each in (chosen.selector, replace(chosen.selector, rows=None, visits=None)):
+        took, (mask, _) = timed(each.select, *parts[:2], np.arange(width), np.zeros(width, bool))
+        error = _error(chosen.model, *(rows.inputs(mask) for rows in parts))
+        found.append((0.99 * error + 0.01 * mask.mean(), took))
+    return found
+
+
+def _tuning(seed: int, *parts: Rows) -> Found:
     chosen = settings("model=gru", "tuner=random_search", f"tuner.evaluations={CANDIDATES}", f"seed={seed}")
-    tuners = (chosen.tuner, replace(chosen.tuner, rows=None, visits=None))
-    times, summaries = zip(*(timed(t.tune, chosen.model, train, validation) for t in tuners), strict=True)
+    found = []
+    for each in (chosen.tuner, replace(chosen.tuner, rows=None, visits=None)):
+        took, summary = timed(each.tune, chosen.model, *parts[:2])
+        found.append((_error(replace(chosen.model, **summary["best_params"]), *parts), took))
+    return found
 
-    def error(summary: dict) -> float:
-        model = replace(chosen.model, **summary["best_params"]).fit(train.x, train.y, validation)
-        return float(np.mean(model.predict(unseen.x) != unseen.y))
 
-    return list(zip(parallel_map(error, summaries), times, strict=True))
+SEARCHES = {
+    "Subset cost": _selection,
+    "Subset cost, by a GRU": _selection_by_model,
+    "Tuned GRU's error": _tuning,
+}
 
 
 def against_full_searches() -> Table:
     rows: list[list[Cell]] = []
-    for name, search in {"Subset cost": _selection, "Tuned GRU's error": _tuning}.items():
+    for name, search in SEARCHES.items():
         found = []
         for seed in range(SEEDS):
             parts = split_of("dataset=nsl_kdd", f"seed={seed}", "protocol=holdout")
