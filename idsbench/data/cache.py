@@ -18,7 +18,7 @@ from idsbench.data.cells import Column
 from idsbench.data.table import Table
 
 # Part of every key: raise it when the reader's output changes.
-VERSION = 1
+VERSION = 2
 KEPT_BYTES = 16 * 2**30
 
 

@@ -42,7 +42,9 @@ def arriving_chunks(descriptor: int) -> Iterator[bytes]:
 def _utf8(name: str, text: bytes) -> bytes:
     if text.isascii():
         return text
-    found = charset_normalizer.from_bytes(text, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
+    readings = charset_normalizer.from_bytes(text, cp_isolation=["utf_8", "cp1252"], threshold=9)
+    # The library prefers the tidier reading, but text is hardly ever valid UTF-8 by chance.
+    found = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if found is None:
         raise UserError(f"{name} is not a table: it is not text in UTF-8, UTF-16 or Windows-1252.")
     return text.removeprefix(codecs.BOM_UTF8) if found.encoding == "utf_8" else str(found).encode()

@@ -17,7 +17,7 @@ def excluded_by_name(description: Description, name: str) -> str | None:
         return "group"
     if is_named(name, description.leaks):
         return "gives the label away"
-    if name == demo.MARK:
+    if is_named(name, [demo.MARK]):
         return "marks synthetic rows"
     if role_of(name) or is_named(name, description.identifiers):
         return "identifier"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,7 @@ def one_spelling(labels: pd.Categorical, deciding: int, subject: str) -> pd.Cate
     counts = np.bincount(labels.codes[:deciding], minlength=len(labels.categories))
     spelling: dict[str, str] = {}
     for written in labels.categories[np.argsort(-counts, kind="stable")]:
-        key, dashed = label_key(written), written.replace("\ufffd", "-").replace("–", "-")
+        key, dashed = label_key(written), normalize("NFC", written).replace("\ufffd", "-").replace("–", "-")
         spelling.setdefault(key, key if key.lstrip("-").isdigit() else dashed)
         check_limit(subject, "classes", len(spelling))
     codes, names = pd.factorize(labels.categories.map(lambda written: spelling[label_key(written)]))
@@ -57,6 +58,8 @@ def one_spelling(labels: pd.Categorical, deciding: int, subject: str) -> pd.Cate
 
 def benign_labels(description: Description, labels: list[str]) -> list[str]:
     """The labels of benign traffic: the description's, or the one usual name among the training `labels`."""
+    if not any(labels):
+        raise UserError("The label column is empty. Fill it in, or name another with dataset.label.")
     if description.benign:
         if not any(_among(label, description.benign) for label in labels):
             raise UserError(

@@ -133,6 +133,7 @@ def test_a_bad_config_fails_before_any_work(overrides, cause):
     ("change", "cause"),
     [
         (None, "a.csv does not exist"),
+        (lambda frame: frame.assign(label=""), "label column is empty"),
         (lambda frame: frame.assign(label="benign"), "one class only"),
         (lambda frame: frame[frame["label"] != "benign"], "benign"),
         (lambda frame: frame.assign(label=["worm"] + ["benign"] * 599), "Too few distinct rows"),

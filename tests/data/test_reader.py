@@ -227,3 +227,17 @@ def test_quoted_cells_survive_any_cut_into_chunks(labels, size):
     content = pd.DataFrame({"size": 1, "rate": 2, "label": labels}).to_csv(index=False).encode()
     chunks = [content[start : start + size] for start in range(0, len(content), size)]
     assert [label for block in text_blocks("", chunks, READING) for label in block.columns["label"]] == labels
+
+
+@pytest.mark.parametrize(
+    ("written", "read"), [("bo\u0308t", "böt"), ("\x1b[32mböt\x1b[0m", "\x1b[32mböt\x1b[0m")]
+)
+def test_accented_labels_keep_their_letters(written, read):
+    Path("a.csv").write_text(f"size,rate,label\n1,2,benign\n3,4,{written}\n", "utf-8")
+    assert load_dataset(Description(path="a.csv", task="multiclass")).classes == ["benign", read]
+
+
+def test_the_synthetic_mark_counts_in_any_letter_case():
+    Path("a.csv").write_text("SIZE,SYNTHETIC,LABEL\n1,yes,benign\n3,yes,dos\n")
+    dataset = load_dataset(Description(path="a.csv"))
+    assert dataset.synthetic and list(dataset.columns) == ["SIZE"]
