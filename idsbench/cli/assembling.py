@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from idsbench.data.description import Description
+from idsbench.cli.describing import described
 from idsbench.data.split import Protocol
 from idsbench.devices import resolve_device
 from idsbench.errors import UserError, describe
@@ -86,11 +86,6 @@ def _tuner(config: dict, model: Classifier, own: Path | None) -> Tuner:
     return _search(Tuner, config, "tuner", _target(config, "tuner", Optimizer, own=own), space=space)
 
 
-def description(config: dict) -> Description:
-    found = build(Description, config["dataset"], "dataset")
-    return replace(found, task="binary") if config["protocol"]["name"] == "unseen_attack" else found
-
-
 def assemble(config: dict, own: Path | None = None) -> Settings:
     """Every key is checked here, before any work starts."""
     checked(Settings, "seed", config["seed"], "")
@@ -114,7 +109,7 @@ def assemble(config: dict, own: Path | None = None) -> Settings:
             else _search(SubsetSearch, config, "selector", kind, **judges)
         )
     parts = {
-        "dataset": description(config),
+        "dataset": described(config),
         "protocol": protocol,
         "preprocessing": preprocessing,
         "model": model,

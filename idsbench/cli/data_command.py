@@ -7,6 +7,7 @@ from pathlib import Path
 from idsbench.cli import console
 from idsbench.cli.catalogue import options, summary
 from idsbench.cli.composing import Composer
+from idsbench.cli.describing import described
 from idsbench.cli.overrides import tolerant
 from idsbench.data.description import Description
 from idsbench.data.fetch import default_folder, fetch, is_present
@@ -14,10 +15,6 @@ from idsbench.errors import UserError
 from idsbench.reporting.tables import Cell, Table
 from idsbench.runs.atomic import write_files
 from idsbench.validation import build
-
-
-def _described(config: dict) -> Description:
-    return build(Description, config["dataset"], "dataset")
 
 
 def _status(description: Description) -> str:
@@ -32,7 +29,7 @@ def _status(description: Description) -> str:
 
 def _list(composer: Composer) -> None:
     rows: list[list[Cell]] = [
-        [name, _status(_described(composer.config([f"dataset={name}"]))), summary(path)]
+        [name, _status(described(composer.config([f"dataset={name}"]))), summary(path)]
         for name, path in options("dataset", composer.own).items()
     ]
     note = (
@@ -56,7 +53,6 @@ def _fetch(description: Description, target: Path | None) -> None:
 
 
 def _audit(config: dict, as_json: bool) -> None:
-    from idsbench.cli.assembling import description
     from idsbench.data.audit import audit
     from idsbench.data.dataset import load_dataset
     from idsbench.data.split import Protocol
@@ -64,7 +60,7 @@ def _audit(config: dict, as_json: bool) -> None:
 
     protocol = build(Protocol, config["protocol"], "protocol")
     with console.showing_progress():
-        found = audit(load_dataset(description(config), protocol.uses_test_file), protocol, config["seed"])
+        found = audit(load_dataset(described(config), protocol.uses_test_file), protocol, config["seed"])
     if as_json:
         print(json.dumps(found, indent=1))
         return
@@ -81,7 +77,7 @@ def execute(arguments: Namespace) -> int:
     elif arguments.action == "audit":
         _audit(composer.config(overrides), arguments.json)
     elif overrides:
-        _fetch(_described(composer.config(overrides)), arguments.to)
+        _fetch(described(composer.config(overrides)), arguments.to)
     else:
         raise UserError("Name the dataset to fetch; `idsbench data list` shows them.")
     return 0

@@ -1,7 +1,7 @@
 """The one training loop for all networks: Adam on a one-cycle schedule, with early stopping."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, cast
 
@@ -58,14 +58,16 @@ def outputs(network: nn.Module, x: Tensor) -> Tensor:
     return torch.cat(parallel_map(torch.no_grad()(network.__call__), x.split(BLOCK_ROWS)))
 
 
-def _adam_step(network: nn.Sequential, train: Pair, loss_of: Loss, total: Tensor) -> Callable[..., None]:
-    """A function that learns from one batch, and adds its loss to `total`."""
+def _adam_step(
+    network: nn.Sequential, train: Pair, loss_of: Loss
+) -> Callable[[Tensor, Tensor, float], Tensor]:
+    """A function that learns from one batch, and returns its loss."""
     (x, y), (*body, head) = train, network
     parameters: list[Tensor] = list(network.parameters())
     means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     counts = [torch.zeros((), device=x.device) for _ in parameters]
 
-    def step(rows: Tensor, kept: Tensor, rate: float) -> None:
+    def step(rows: Tensor, kept: Tensor, rate: float) -> Tensor:
         hidden = x.index_select(0, rows)
         for layer in body:
             hidden = layer(hidden)
@@ -74,14 +76,14 @@ def _adam_step(network: nn.Sequential, train: Pair, loss_of: Loss, total: Tensor
         with torch.no_grad():
             # The functional form: torch.optim.Adam costs a second to import its compiler.
             adam(parameters, gradients, means, squares, [], counts, lr=rate, **ADAM)
-            total.add_(loss)
+        return loss.detach()
 
     return step
 
 
 def _batches(
     settings: Trained, x: Tensor, width: int, epoch: int, rng: np.random.Generator
-) -> list[tuple[Tensor, Tensor, float]]:
+) -> Iterator[tuple[Tensor, Tensor, float]]:
     """For each step of an epoch: its rows, its dropout mask of `width` columns, and its learning rate."""
     size, epochs = min(settings.batch_size, len(x)), settings.epochs_for(len(x))
     batches = torch.from_numpy(rng.permutation(len(x))).to(x.device).split(size)
@@ -89,13 +91,10 @@ def _batches(
     sheet = rng.random((2 * size, width), np.float32) >= settings.dropout
     masks = torch.from_numpy(sheet).to(x.device) / (1 - settings.dropout)
     shifts = rng.integers(size, size=len(batches)).tolist()
-    # A short last batch is noisier, so it takes a shorter step.
-    rates = [
-        settings.learning_rate * one_cycle((epoch + number / len(batches)) / epochs) * len(rows) / size
-        for number, rows in enumerate(batches)
-    ]
-    kept = [masks[shift : shift + len(rows)] for rows, shift in zip(batches, shifts, strict=True)]
-    return list(zip(batches, kept, rates, strict=True))
+    for number, (rows, shift) in enumerate(zip(batches, shifts, strict=True)):
+        rate = settings.learning_rate * one_cycle((epoch + number / len(batches)) / epochs)
+        # A short last batch is noisier, so it takes a shorter step.
+        yield rows, masks[shift : shift + len(rows)], rate * len(rows) / size
 
 
 def train_network(
@@ -106,18 +105,17 @@ def train_network(
     The network's last layer is linear, and dropout acts on its input.
     """
     name, x, rng = type(settings).__name__, train[0], np.random.default_rng(settings.seed)
-    epochs, total = settings.epochs_for(len(x)), torch.zeros((), device=x.device)
+    epochs, width = settings.epochs_for(len(x)), cast(nn.Linear, network[-1]).in_features
     losses: dict[str, list[float]] = {"train": [], "validation": []}
     best, best_epoch, best_weights = math.inf, 0, []
-    step = _adam_step(network, train, loss_of, total)
+    step = _adam_step(network, train, loss_of)
     with progress.task(f"Training {name}", epochs) as advance:
         for epoch in range(epochs):
-            total.zero_()
-            batches = _batches(settings, x, cast(nn.Linear, network[-1]).in_features, epoch, rng)
-            for batch in batches:
-                step(*batch)
+            total, count = torch.zeros((), device=x.device), 0
+            for batch in _batches(settings, x, width, epoch, rng):
+                total, count = total + step(*batch), count + 1
             found = outputs(network, validation[0])
-            losses["train"].append(float(total) / len(batches))
+            losses["train"].append(float(total) / count)
             losses["validation"].append(float(loss_of(found, validation[1])))
             if not all(math.isfinite(curve[-1]) for curve in losses.values()):
                 raise Diverged(f"{name} diverged. Lower model.learning_rate, or scale the inputs.")

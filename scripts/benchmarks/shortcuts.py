@@ -1,5 +1,6 @@
 """Do searches on a sample of the rows, with short trials, choose as well as full ones?"""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,34 +12,42 @@ from idsbench.models.base import Classifier
 from idsbench.reporting.tables import Cell, Number, Table
 from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.selection import Selector
 
 SEEDS, CANDIDATES = 10, 8
 Found = list[tuple[float, float]]  # Cost on unseen rows and seconds: with the shortcut, then without.
-
-
-def _selection(seed: int, train: Rows, validation: Rows, unseen: Rows) -> Found:
-    selector, width = settings("selector=hho_efdm", f"seed={seed}").selector, train.x.shape[1]
-    found = []
-    for each in (selector, replace(selector, rows=None)):
-        took, (mask, _) = timed(each.select, train, validation, np.arange(width), np.zeros(width, bool))
-        found.append((0.99 * knn_errors(train, unseen, [mask])[0] + 0.01 * mask.mean(), took))
-    return found
 
 
 def _error(model: Classifier, train: Rows, validation: Rows, unseen: Rows) -> float:
     return float(np.mean(replace(model).fit(train.x, train.y, validation).predict(unseen.x) != unseen.y))
 
 
+def _subset_costs(
+    selectors: list[Selector], error: Callable[[np.ndarray], float], train: Rows, validation: Rows
+) -> Found:
+    width, found = train.x.shape[1], []
+    for selector in selectors:
+        took, (mask, _) = timed(selector.select, train, validation, np.arange(width), np.zeros(width, bool))
+        found.append((0.99 * error(mask) + 0.01 * mask.mean(), took))
+    return found
+
+
+def _selection(seed: int, train: Rows, validation: Rows, unseen: Rows) -> Found:
+    selector = settings("selector=hho_efdm", f"seed={seed}").selector
+    both = [selector, replace(selector, rows=None)]
+    return _subset_costs(both, lambda mask: knn_errors(train, unseen, [mask])[0], train, validation)
+
+
 def _selection_by_model(seed: int, *parts: Rows) -> Found:
     """Here and in tuning, random search offers both the same candidates, so only the judging differs."""
     overrides = ["selector=random_search", "selector.scorer=model", f"selector.evaluations={CANDIDATES}"]
-    chosen, width = settings("model=gru", *overrides, f"seed={seed}"), parts[0].x.shape[1]
-    found = []
-    for each in (chosen.selector, replace(chosen.selector, rows=None, visits=None)):
-        took, (mask, _) = timed(each.select, *parts[:2], np.arange(width), np.zeros(width, bool))
-        error = _error(chosen.model, *(rows.inputs(mask) for rows in parts))
-        found.append((0.99 * error + 0.01 * mask.mean(), took))
-    return found
+    chosen = settings("model=gru", *overrides, f"seed={seed}")
+
+    def error(mask: np.ndarray) -> float:
+        return _error(chosen.model, *(rows.inputs(mask) for rows in parts))
+
+    both = [chosen.selector, replace(chosen.selector, rows=None, visits=None)]
+    return _subset_costs(both, error, *parts[:2])
 
 
 def _tuning(seed: int, *parts: Rows) -> Found:

@@ -234,7 +234,7 @@ def test_quoted_cells_survive_any_cut_into_chunks(labels, size):
 )
 def test_accented_labels_keep_their_letters(written, read):
     Path("a.csv").write_text(f"size,rate,label\n1,2,benign\n3,4,{written}\n", "utf-8")
-    assert load_dataset(Description(path="a.csv", task="multiclass")).classes == ["benign", read]
+    assert load("a.csv").classes == ["benign", read]
 
 
 def test_the_synthetic_mark_counts_in_any_letter_case():
