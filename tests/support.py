@@ -22,6 +22,8 @@ ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "idsbench"]
 QUICK = ["budget=smoke", "figures=false"]
 COMPOSER = Composer()
+# How far two scorings of one row may differ: float32 rounding, which depends on the processor.
+ROUNDING = {"rtol": 1e-4, "atol": 1e-6}
 
 
 def settings(*overrides):

@@ -19,8 +19,8 @@ from idsbench.errors import UserError
 from idsbench.parallel import blocks, parallel_map, serial_libraries
 from idsbench.rows import Rows
 
-# Rows are always scored in blocks of this size, padded if need be. Matrix products then round alike
-# however the input was cut, so `predict` repeats a run's predictions exactly.
+# Rows are scored in blocks of this size, padded if need be, so that the number of threads changes nothing.
+# A row's place in its block may still change its probabilities by float32 rounding.
 BLOCK_ROWS = 1024
 VALIDATION_ROWS = 20_000
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support import COMMAND, cli, flows, refusal, run
+from support import COMMAND, ROUNDING, cli, flows, refusal, run
 
 from idsbench import load_detector
 from idsbench.cli.catalogue import options
@@ -43,7 +43,7 @@ def assert_equals_saved(found, folder):
     saved = pd.read_parquet(Path(folder) / "predictions.parquet")
     assert {"row", "predicted", "p_benign"} < set(found)
     pd.testing.assert_frame_equal(
-        found.iloc[saved["row"]].reset_index(drop=True), saved[list(found)], atol=1e-9, rtol=0
+        found.iloc[saved["row"]].reset_index(drop=True), saved[list(found)], **ROUNDING
     )
 
 

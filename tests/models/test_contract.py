@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import blobs, settings
+from support import ROUNDING, blobs, settings
 
 from idsbench.cli.catalogue import options
 from idsbench.rows import Rows
@@ -49,7 +49,7 @@ def test_scores_alike_after_refitting_saving_and_in_any_chunks(model):
     loaded = rebuild(json.loads(json.dumps(flatten(model, arrays))), arrays)
     for scorer in (model, loaded):
         chunks = [scorer.predict_proba(x) for x in np.split(rows.x, [1, 38])]
-        np.testing.assert_allclose(np.vstack(chunks), expected, atol=1e-9)
+        np.testing.assert_allclose(np.vstack(chunks), expected, **ROUNDING)
 
 
 def test_can_be_tuned_in_its_space(name):
