@@ -3,7 +3,6 @@
 import codecs
 import itertools
 import os
-import re
 import select
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -17,6 +16,7 @@ from idsbench.data.cells import GAPS, verbatim
 from idsbench.data.layout import Layout, find_layout
 from idsbench.data.limits import check_limit
 from idsbench.data.names import column_key, distinct_names
+from idsbench.data.quotes import whole_rows
 from idsbench.errors import UserError
 from idsbench.parallel import threads
 
@@ -58,7 +58,7 @@ def _from_utf16(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _whole_lines(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """UTF-8 text, cut only at line ends that lie outside quotes."""
+    """UTF-8 text, cut only at line ends."""
     first = next(chunks, b"")
     chunks = itertools.chain([first], chunks)
     if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -67,11 +67,6 @@ def _whole_lines(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         text = rest + chunk
         end = text.rfind(b"\n") + 1 or text.rfind(b"\r") + 1
-        if b'"' in text and text.count(b'"', 0, end) % 2:
-            # Either the cut is inside a quoted cell, or a stray quote in a cell means nothing.
-            cells = re.finditer(rb'(?<![^,;|\t\r\n])"[^"]*(?:""[^"]*)*("?)', text[:end])
-            if opened := next((cell for cell in cells if not cell[1]), None):
-                end = 0 if opened.start() == 0 else text.rfind(b"\n", 0, opened.start()) + 1
         rest = text[end:]
         check_limit(name, "bytes in one line", len(rest))
         if end:
@@ -129,6 +124,23 @@ def _without_headers(name: str, table: pa.Table) -> pa.Table:
     return table.filter(~repeats)
 
 
+def _opening(
+    name: str, texts: Iterator[bytes], unnamed: Sequence[str], decimal: str | None
+) -> tuple[Layout, bytes]:
+    """The table's layout, and the text that had to be read to find it."""
+    opening = b""
+    for text in texts:
+        opening += text
+        if layout := find_layout(name, opening, unnamed, decimal):
+            return layout, opening
+        if len(opening) > BLOCK_BYTES:
+            break
+    raise UserError(
+        f"{name} is empty or not a table: it needs a header and rows, "
+        "with cells separated by commas, semicolons, tabs or bars."
+    )
+
+
 def text_tables(
     name: str,
     chunks: Iterable[bytes],
@@ -138,19 +150,9 @@ def text_tables(
 ) -> Iterator[tuple[pa.Table, str | None]]:
     """Blocks of rows, each with the file's decimal mark where that is known."""
     pa.set_cpu_count(threads())
-    layout, opening = None, b""
-    for text in _whole_lines(name, iter(chunks)):
-        if layout is None:
-            opening += text
-            layout = find_layout(name, opening, unnamed, decimal)
-            if layout is None and len(opening) > BLOCK_BYTES:
-                break
-            if layout is None:
-                continue
-            text, opening = opening[layout.start :], b""
+    texts = _whole_lines(name, iter(chunks))
+    layout, opening = _opening(name, texts, unnamed, decimal)
+    first_line = 1 + opening.count(b"\n", 0, layout.start)
+    texts, opening = itertools.chain([opening[layout.start :]], texts), b""
+    for text in whole_rows(name, texts, layout, first_line):
         yield _without_headers(name, _parse(name, text, layout, is_text)), layout.decimal
-    if layout is None:
-        raise UserError(
-            f"{name} is empty or not a table: it needs a header and rows, "
-            "with cells separated by commas, semicolons, tabs or bars."
-        )

@@ -241,3 +241,28 @@ def test_the_synthetic_mark_counts_in_any_letter_case():
     Path("a.csv").write_text("SIZE,SYNTHETIC,LABEL\n1,yes,benign\n3,yes,dos\n")
     dataset = load_dataset(Description(path="a.csv"))
     assert dataset.synthetic and list(dataset.columns) == ["SIZE"]
+
+
+def agents(cells, size):
+    """The last column of a table that is written with no quoting, and read `size` bytes at a time."""
+    lines = [f"{row},0.5,{cell}\n" for row, cell in enumerate(cells)]
+    content = "".join(["size,rate,label\n", *lines]).encode()
+    chunks = [content[start : start + size] for start in range(0, len(content), size)]
+    return [cell for block in text_blocks("a.csv", chunks, READING) for cell in block.columns["label"]]
+
+
+@examples(derandomize=True, deadline=None, max_examples=200, database=None)
+@given(
+    st.lists(
+        st.sampled_from(["curl", '"Mozilla', 'Safari"', '5" disk', '"', '"a""b']), min_size=1, max_size=9
+    ),
+    st.sampled_from([1, 7, 40, 2**20]),
+)
+def test_a_stray_quote_swallows_no_row(cells, size):
+    assert agents(cells, size) == cells
+
+
+@pytest.mark.parametrize("closing", ["curl", 'curl"'])
+def test_a_quote_that_hides_rows_further_on_is_refused_with_its_line(closing):
+    with pytest.raises(UserError, match=r"a\.csv, line 3: a quote opens at '\"Mozilla'"):
+        agents(["curl", '"Mozilla\nfive', "curl", closing], 2**20)
