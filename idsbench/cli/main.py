@@ -89,6 +89,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
             help="predictions, as .csv or .parquet; - for standard output, the default",
         )
         add("--alerts", metavar="FILE", help="append alarms here as EVE JSON Lines; - for standard output")
+        add("--force", action="store_true", help="write to a file that is not an earlier output of predict")
         add(
             "--decimal", choices=["point", "comma"], help="the decimal mark, where the file leaves it unclear"
         )

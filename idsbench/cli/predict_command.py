@@ -5,12 +5,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from idsbench.cli import console
+from idsbench.cli.destinations import check_destinations
 from idsbench.data.blocks import Block, Reading, file_blocks, text_blocks
 from idsbench.data.delimited import arriving_chunks
-from idsbench.data.sources import find_sources
+from idsbench.data.sources import Source, find_sources
 from idsbench.detection.detector import verdict_frame
 from idsbench.detection.eve import alert_lines
 from idsbench.detection.tally import Tally
@@ -23,13 +24,14 @@ from idsbench.runs.detector_files import read_detector
 STANDARD = "-"
 
 
-def _blocks(location: str, reading: Reading, outputs: list[Path]) -> Iterator[Block]:
-    if location == STANDARD:
+def _place(name: str | None) -> Path | IO | None:
+    return sys.stdout if name == STANDARD else Path(name) if name else None
+
+
+def _blocks(sources: list[Source], reading: Reading) -> Iterator[Block]:
+    """Of the sources, or of standard input if there are none."""
+    if not sources:
         return text_blocks("Standard input", arriving_chunks(sys.stdin.fileno()), reading)
-    sources = find_sources(location)
-    for path in outputs:
-        if path.exists() and any(path.samefile(source.path) for source in sources):
-            raise UserError(f"{path} is an input, and would be overwritten. Choose another name.")
     return (block for source in sources for block in file_blocks(source, reading))
 
 
@@ -44,15 +46,12 @@ def _opened(name: str, mode: str | None) -> AbstractContextManager[BinaryIO]:
 def execute(arguments: Namespace) -> int:
     alerts = arguments.alerts
     out = arguments.out or (None if alerts else STANDARD)
-    if out not in (None, STANDARD) and Path(out).suffix.lower() not in (".csv", ".parquet"):
-        raise UserError(f"--out must end in .csv or .parquet, which {out} does not.")
-    if out == alerts:
-        raise UserError("--out and --alerts need different places.")
+    sources = [] if arguments.file == STANDARD else find_sources(arguments.file)
+    inputs: list[Path | IO] = [source.path for source in sources] or [sys.stdin]
+    inputs.append(arguments.run / "predictions.parquet")
+    check_destinations(_place(out), _place(alerts), inputs, arguments.force)
     detector = read_detector(arguments.run)
-    files = [Path(name) for name in (out, alerts) if name not in (None, STANDARD)]
-    if any(path.resolve() == (arguments.run / "predictions.parquet").resolve() for path in files):
-        raise UserError("That would overwrite the run's own predictions. Choose another name.")
-    blocks = _blocks(arguments.file, detector.reading(arguments.decimal, context=bool(alerts)), files)
+    blocks = _blocks(sources, detector.reading(arguments.decimal, context=bool(alerts)))
     tally, write, log = Tally(detector), None, None
     with ExitStack() as stack:
         # Outputs are opened once there is something to write, so input that is refused costs no file.

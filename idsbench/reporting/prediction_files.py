@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from io import BytesIO
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -16,6 +18,20 @@ def predictions_file(predictions: pd.DataFrame, notes: list[str]) -> dict[str, b
     marked = predictions.copy(deep=False)
     marked.attrs["notes"] = notes
     return {"predictions.parquet": marked.to_parquet(index=False)}
+
+
+def holds_scores(path: Path) -> bool:
+    """Whether the file has the columns that `predict` writes, and no others."""
+    with path.open("rb") as stream:
+        header = stream.readline(2**20)
+    try:
+        is_parquet = header.startswith(b"PAR1")
+        names = parquet.read_schema(path).names if is_parquet else csv.read_csv(BytesIO(header)).column_names
+    except (pa.ArrowException, UnicodeError):
+        return False
+    return names[:2] == ["row", "predicted"] and all(
+        name.startswith("p_") or name == "novelty" for name in names[2:]
+    )
 
 
 @contextmanager

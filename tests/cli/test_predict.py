@@ -86,14 +86,41 @@ def test_repeated_rows_get_their_originals_scores(detector):
 
 
 def test_refused_input_costs_no_file(detector):
-    Path("out.csv").write_text("precious")
+    Path("out.csv").write_text(precious := "row,predicted,p_benign\n0,benign,1\n")
     NEW.drop(columns=["ttl", "service"]).to_csv("narrow.csv", index=False)
     NEW.assign(ttl="high").to_csv("worded.csv", index=False)
     assert "'service', 'ttl'" in refusal("predict", detector, "narrow.csv", "--out", "out.csv")
     assert "'ttl' should hold numbers" in refusal("predict", detector, "worded.csv", "--out", "out.csv")
     assert "is an input" in refusal("predict", detector, "out.csv", "--out", "out.csv")
     assert "holds no detector" in refusal("predict", ".", "narrow.csv")
-    assert Path("out.csv").read_text() == "precious"
+    assert Path("out.csv").read_text() == precious
+
+
+def test_only_an_earlier_output_is_replaced(detector, home):
+    predict = ["predict", detector, home / "test.csv"]
+    NEW.to_csv("mine.csv", index=False)
+    NEW.to_parquet("mine.parquet")
+    for name in ("mine.csv", "mine.parquet"):
+        before = Path(name).read_bytes()
+        assert "not a scores file" in refusal(*predict, "--out", name)
+        assert "not a log of alerts" in refusal(*predict, "--alerts", name)
+        assert Path(name).read_bytes() == before
+        cli(*predict, "--out", name, "--force")
+        cli(*predict, "--out", name)
+    assert_equals_saved(pd.read_csv("mine.csv"), detector)
+    assert "is an input" in refusal(*predict, "--out", detector / "predictions.parquet", "--force")
+    Path("here").symlink_to(".")
+    for alias in ("./new.csv", "here/new.csv", Path("new.csv").absolute()):
+        assert "different places" in refusal(*predict, "--out", "new.csv", "--alerts", alias)
+
+
+@pytest.mark.parametrize("option", ["--out", "--alerts"])
+def test_a_file_on_standard_input_is_never_an_output(detector, option, monkeypatch):
+    NEW.to_csv("f.csv", index=False)
+    with Path("f.csv").open() as stream:
+        monkeypatch.setattr(sys, "stdin", stream)
+        assert "is an input" in refusal("predict", detector, "-", option, "f.csv", "--force")
+    assert len(pd.read_csv("f.csv")) == len(NEW)
 
 
 def test_drift_is_reported_but_a_quiet_day_is_none(detector):
