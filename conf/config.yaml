@@ -3,7 +3,7 @@ defaults:
   - _self_
   - dataset: demo
   - protocol: strict
-  - preprocessing: quantile
+  - preprocessing: stretched
   - balancer: none
   - selector: none
   - tuner: none
@@ -43,6 +43,7 @@ protocol:
   test_size: 0.2
   validation_size: 0.15
   calibration_size: 0.15
+  frequent_share: 0.01
   paper_deduplicates: false
   paper_balances_first: false
 

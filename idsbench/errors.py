@@ -7,6 +7,10 @@ class UserError(ValueError):
     """Bad input or configuration. The message names the cause, and is shown without a traceback."""
 
 
+class TrafficWarning(UserWarning):
+    """Traffic was scored, but is unlike the training data in a way that makes the scores doubtful."""
+
+
 def listed(names: Iterable[object], most: int = 12) -> str:
     """Quote names for a message, cutting a long list short."""
     quoted = [repr(str(name)[:80]) for name in names]

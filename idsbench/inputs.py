@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from idsbench.data.dataset import Dataset
-from idsbench.data.duplicates import also_in, row_ids
-from idsbench.data.identifiers import gives_label_away
-from idsbench.data.names import is_named
+from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.leaks import Findings
+from idsbench.data.near_duplicates import near_duplicates
+from idsbench.data.repeats import with_copies
 from idsbench.data.split import Fold, hold_out
 from idsbench.errors import UserError, listed
 from idsbench.preprocessing.encoder import Encoder, fit_encoder
 from idsbench.preprocessing.window import Window, per_input, places
+from idsbench.result import NearDuplicates
 from idsbench.rows import Rows, joined
 from idsbench.settings import Settings
 
@@ -25,7 +27,11 @@ class Inputs:
     # Train, validation, calibration and test. Labels are positions in the dataset's classes.
     parts: dict[str, Rows]
     positions: dict[str, np.ndarray]  # In the dataset; -1 for a row that a balancer made.
-    disguised_labels: list[str]
+    flows: dict[str, np.ndarray]  # How many flows each row stands for.
+    frequent: np.ndarray  # Positions among the training rows of those that were too frequent to be split.
+    test_repeats: np.ndarray  # A mask of the test rows that equal an earlier one.
+    leaks: Findings
+    near_duplicates: NearDuplicates
     test_rows_in_training: int
 
     @property
@@ -35,6 +41,18 @@ class Inputs:
     @property
     def categorical(self) -> np.ndarray:
         return per_input(self.encoder.categorical, self.window)
+
+    def for_fitting(self) -> tuple[Rows, Rows]:
+        """Training and validation rows, with copies of those that stand for several flows.
+
+        Frequent rows also join the validation rows, so that no search or early stop gives one up.
+        """
+        train = self.parts["train"]
+        validation = joined(self.parts["validation"], train.take(self.frequent))
+        validation_flows = np.r_[self.flows["validation"], self.flows["train"][self.frequent]]
+        if self.flows["train"].max() > 1:
+            train = train.take(with_copies(self.flows["train"], train.y))
+        return train, validation.take(with_copies(validation_flows, validation.y))
 
     def only(self, features: np.ndarray) -> "Inputs":
         parts = {name: rows.inputs(features[self.owners]) for name, rows in self.parts.items()}
@@ -65,26 +83,28 @@ def _balanced_then_split(inputs: Inputs, settings: Settings) -> Inputs:
     for name, share in shares.items():
         train, parts[name] = hold_out(train, units, pool.y, share, rng)
     parts["train"] = train
-    overlap = also_in(parts["test"], np.setdiff1d(units, parts["test"]), row_ids(pool.x.T))
+    ids, test = row_ids(pool.x.T), parts["test"]
+    overlap = also_in(test, np.setdiff1d(units, test), ids)
     return replace(
         inputs,
         parts={name: pool.take(rows) for name, rows in parts.items()},
         positions={name: positions[rows] for name, rows in parts.items()},
+        flows={name: np.ones(len(rows), np.int32) for name, rows in parts.items()},
+        test_repeats=~np.isin(test, without_duplicates(test, ids, pool.y)),
         test_rows_in_training=int(overlap.sum()),
     )
 
 
 def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
-    preprocessing, attack = settings.preprocessing, dataset.y[fold.train] > 0
-    disguised = [
-        name
-        for name, column in dataset.columns.items()
-        if not is_named(name, dataset.description.keep) and gives_label_away(column, fold.train, attack)
-    ]
-    columns = {name: column for name, column in dataset.columns.items() if name not in disguised}
+    preprocessing, columns = settings.preprocessing, dataset.typed_on(fold.train)
+    leaks = dataset.leaks(columns, fold.train)
+    columns = {name: column for name, column in columns.items() if name not in leaks.disguised}
     if not columns:
-        raise UserError(f"The only features, {listed(disguised)}, give the label away. See dataset.keep.")
-    encoder = fit_encoder(columns, fold.train, attack, preprocessing)
+        raise UserError(
+            f"The only features, {listed(leaks.disguised)}, give the label away. See dataset.keep."
+        )
+    fitted = fold.train[with_copies(fold.flows[fold.train], dataset.y[fold.train])]
+    encoder = fit_encoder(columns, fitted, dataset.y[fitted], preprocessing, settings.seed)
     positions = {name: getattr(fold, name) for name in ("train", "validation", "calibration", "test")}
     window = Window(preprocessing.window, preprocessing.window_as) if preprocessing.window else None
     if sum(map(len, positions.values())) * len(per_input(encoder.owners, window)) > MOST_CELLS:
@@ -107,5 +127,16 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
     if not np.ptp(x["train"], axis=0).any():
         raise UserError("Every feature is constant in the training rows, so there is nothing to learn from.")
     parts = {name: Rows(x[name], dataset.y[rows]) for name, rows in positions.items()}
-    inputs = Inputs(encoder, window, parts, positions, disguised, fold.test_rows_in_training)
+    inputs = Inputs(
+        encoder=encoder,
+        window=window,
+        parts=parts,
+        positions=positions,
+        flows={name: fold.flows[rows] for name, rows in positions.items()},
+        frequent=np.searchsorted(positions["train"], fold.frequent),
+        test_repeats=fold.test_repeats,
+        leaks=leaks,
+        near_duplicates=near_duplicates(columns.values(), dataset.y, fold.train, fold.test),
+        test_rows_in_training=fold.test_rows_in_training,
+    )
     return _balanced_then_split(inputs, settings) if settings.balances_first else inputs

@@ -1,25 +1,23 @@
-"""What a run found: its predictions, and the content of `result.json`. This is the `evaluate` stage."""
+"""What a run found: its predictions, and the facts of `result.json`. This is the `evaluate` stage."""
 
-from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import bad_cells_note
 from idsbench.data.dataset import Dataset
+from idsbench.data.duplicates import without_duplicates
 from idsbench.data.split import Split
 from idsbench.detection.alarms import Judgement
 from idsbench.detection.detector import Detector, verdict_frame
 from idsbench.evaluation import metrics
+from idsbench.evaluation.intervals import intervals
 from idsbench.evaluation.operating import operating_summary
 from idsbench.fingerprints import fingerprint
 from idsbench.inputs import Inputs
+from idsbench.result import Findings, FoldSummary, Frequent, Leaks, NearDuplicates, Searches
 from idsbench.settings import Settings
-
-NO_SELECTION = {"evaluations": 0, "distinct": 0, "fit_rows": 0, "score_rows": 0, "best_cost": None}
-NO_TUNING: dict = {"evaluations": 0, "best_cost": None, "best_params": {}}
 
 
 class Verdicts(NamedTuple):
@@ -28,6 +26,18 @@ class Verdicts(NamedTuple):
     true: np.ndarray
     predicted: np.ndarray
     probabilities: np.ndarray
+    positions: np.ndarray
+    flows: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Verdicts":
+        return Verdicts(*(values[rows] for values in self))
+
+    def metrics(self) -> dict[str, float | None]:
+        return metrics.all_metrics(self.true, self.predicted, self.probabilities)
+
+    def confusion(self, per_flow: bool = False) -> np.ndarray:
+        flows = self.flows if per_flow else None
+        return metrics.confusion(self.true, self.predicted, self.probabilities.shape[1], flows)
 
 
 @dataclass(frozen=True)
@@ -35,14 +45,32 @@ class FoldOutcome:
     detector: Detector
     predictions: pd.DataFrame
     verdicts: dict[str, Verdicts]
-    summary: dict
+    summary: FoldSummary
+    frequent: Frequent
+    suspicious_columns: dict[str, float]
+    near_duplicates: NearDuplicates
 
 
 @dataclass(frozen=True)
 class Outcome:
-    result: dict
+    result: Findings
     predictions: pd.DataFrame
     detector: Detector | None  # None where there were several folds.
+
+
+def _predictions(dataset: Dataset, inputs: Inputs, detector: Detector, test: Judgement) -> pd.DataFrame:
+    positions, trained = inputs.positions["test"], inputs.positions["train"]
+    real = positions >= 0
+    in_source = np.where(positions >= dataset.training_rows, positions - dataset.training_rows, positions)
+    predictions = verdict_frame(in_source, test, detector.classes)
+    predictions.insert(1, "true", pd.Series(dataset.classes, dtype="str").array.take(inputs.parts["test"].y))
+    kinds = dataset.kinds.codes[positions]
+    predictions["type"] = predictions["true"].mask(
+        real, dataset.kinds.categories.astype("str").array.take(kinds)
+    )
+    predictions["seen"] = np.isin(kinds, dataset.kinds.codes[trained[trained >= 0]]) | ~real
+    predictions["flows"], predictions["repeat"] = inputs.flows["test"], inputs.test_repeats
+    return predictions
 
 
 def judged(
@@ -52,7 +80,7 @@ def judged(
     detector: Detector,
     test: Judgement,
     available: list[str],
-    search: dict,
+    search: Searches,
     offered_rows: int,
 ) -> FoldOutcome:
     known, verdicts = detector.model.classes_, {}
@@ -60,25 +88,17 @@ def judged(
         judgement = test if part == "test" else detector.judge(rows.x)
         probabilities = np.zeros((len(rows), len(dataset.classes)))
         probabilities[:, known] = judgement.probabilities
-        verdicts[part] = Verdicts(rows.y, known[judgement.decisions], probabilities)
-
-    positions, trained = inputs.positions["test"], inputs.positions["train"]
-    real = positions >= 0
-    in_source = np.where(positions >= dataset.training_rows, positions - dataset.training_rows, positions)
-    predictions = verdict_frame(in_source, test, detector.classes)
-    predictions.insert(1, "true", pd.Series(dataset.classes, dtype="str").array.take(verdicts["test"].true))
-    kinds = dataset.kinds.codes[positions]
-    predictions["type"] = predictions["true"].mask(
-        real, dataset.kinds.categories.astype("str").array.take(kinds)
-    )
-    predictions["seen"] = np.isin(kinds, dataset.kinds.codes[trained[trained >= 0]]) | ~real
+        verdicts[part] = Verdicts(
+            rows.y, known[judgement.decisions], probabilities, inputs.positions[part], inputs.flows[part]
+        )
+    predictions = _predictions(dataset, inputs, detector, test)
     if name:
         predictions["fold"] = name
-    summary = {
+    summary: FoldSummary = {
         "name": name,
         "rows": {part: len(rows) for part, rows in inputs.parts.items()},
         "features": {"available": available, "selected": detector.encoder.names},
-        "disguised_labels": inputs.disguised_labels,
+        "disguised_labels": inputs.leaks.disguised,
         "search": search,
         "training": {
             "rows": detector.model.fit_rows_,
@@ -87,80 +107,114 @@ def judged(
         },
         "leaks": {
             "test_rows_in_training": inputs.test_rows_in_training,
-            "synthetic_test_rows": int((~real).sum()),
+            "synthetic_test_rows": int((inputs.positions["test"] < 0).sum()),
         },
-        "metrics": metrics.all_metrics(*verdicts["test"]),
+        "metrics": verdicts["test"].metrics(),
     }
-    return FoldOutcome(detector, predictions, verdicts, summary)
+    common = verdicts["train"].take(inputs.frequent)
+    frequent: Frequent = {
+        "rows": len(common.flows),
+        "flows": int(common.flows.sum()),
+        "misjudged_flows": int(common.flows[common.true != common.predicted].sum()),
+    }
+    return FoldOutcome(
+        detector, predictions, verdicts, summary, frequent, inputs.leaks.suspicious, inputs.near_duplicates
+    )
 
 
-def _notes(
-    dataset: Dataset, settings: Settings, first: dict, leaks: dict[str, int], test_rows: int
-) -> list[str]:
-    overlap = f"{leaks['test_rows_in_training']:,} of {test_rows:,} test rows also occur in training"
-    notes = ["SYNTHETIC DATA: these figures say nothing about real traffic."] if dataset.synthetic else []
-    if settings.protocol.leaks:
-        notes.append(f"The paper protocol LEAKS: rows are split at random, and {overlap}.")
-    elif leaks["test_rows_in_training"]:
-        why = "the test file is used whole" if len(dataset) > dataset.training_rows else "their groups differ"
-        notes.append(f"{overlap}. They are scored, since {why}.")
-    if made := leaks["synthetic_test_rows"]:
-        notes.append(f"Classes were balanced before the split: {made:,} test rows are synthetic.")
-    if (fitted := first["training"]["rows"]) < (offered := first["training"]["offered_rows"]):
-        notes.append(f"The model was fitted on a sample: {fitted:,} of {offered:,} rows (model.max_rows).")
-    if dataset.bad_cells:
-        notes.append(bad_cells_note(dataset.bad_cells))
-    return notes + dataset.notes
+def _pooled(folds: list[FoldOutcome], parts: list[str]) -> Verdicts:
+    """Each row counts once, with its verdict in the first of the `parts` and folds that has it."""
+    pieces = [fold.verdicts[part] for part in parts for fold in folds]
+    pooled = Verdicts(*map(np.concatenate, zip(*pieces, strict=True)))
+    if len(folds) == 1:
+        return pooled
+    return pooled.take(np.flatnonzero(~pd.Index(pooled.positions).duplicated() | (pooled.positions < 0)))
+
+
+def _measured(folds: list[FoldOutcome], repeats: np.ndarray) -> dict[str, Any]:
+    """Metrics by row as the protocol has them, by flow, and by distinct row. `repeats` marks test rows."""
+    everything = ["test", "calibration", "validation", "train"]
+    pools = {
+        name: _pooled(folds, parts)
+        for name, parts in {"test": ["test"], "train": ["train"], "entire": everything}.items()
+    }
+    test, by_row = pools["test"], {name: pool.metrics() for name, pool in pools.items()}
+    flows = {name: pool.confusion(per_flow=True) for name, pool in pools.items()}
+    by_flow = {name: metrics.from_confusion(matrix) for name, matrix in flows.items()}
+    by_flow["test"] = test.take(np.repeat(np.arange(len(test.flows)), test.flows)).metrics()
+    return {
+        "metrics": by_row,
+        "per_flow": {"metrics": by_flow, "confusion": {name: m.tolist() for name, m in flows.items()}},
+        "per_distinct_row": test.take(~repeats).metrics() if repeats.any() else by_row["test"],
+        "confusion": {name: pool.confusion().tolist() for name, pool in pools.items()},
+        "per_class": {name: metrics.per_class(pool.confusion()) for name, pool in pools.items()},
+    }
+
+
+def _leaks(folds: list[FoldOutcome], settings: Settings) -> Leaks:
+    return {
+        "protocol_leaks": settings.protocol.leaks,
+        "test_rows_in_training": sum(fold.summary["leaks"]["test_rows_in_training"] for fold in folds),
+        "synthetic_test_rows": sum(fold.summary["leaks"]["synthetic_test_rows"] for fold in folds),
+        "near_duplicates": folds[0].near_duplicates,
+        "suspicious_columns": folds[0].suspicious_columns,
+    }
 
 
 def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings: Settings) -> Outcome:
     """With several folds, metrics pool all folds' rows, and `search` and `training` are the first fold's."""
-    first, classes = folds[0].summary, dataset.classes
+    first, alarms = folds[0].summary, folds[0].detector.alarms
     predictions = pd.concat([fold.predictions for fold in folds], ignore_index=True).fillna(0)
-    measured, matrices = {}, {}
-    for name, parts in {"test": ["test"], "train": ["train"], "entire": list(first["rows"])}.items():
-        pieces = [fold.verdicts[part] for fold in folds for part in parts]
-        pooled = Verdicts(*map(np.concatenate, zip(*pieces, strict=True)))
-        measured[name] = metrics.all_metrics(*pooled)
-        matrices[name] = metrics.confusion(pooled.true, pooled.predicted, len(classes))
-    leaks = {name: sum(fold.summary["leaks"][name] for fold in folds) for name in first["leaks"]}
-    chosen = Counter(name for fold in folds for name in fold.summary["features"]["selected"])
+    repeats, tested = predictions["repeat"].to_numpy(), predictions["row"].to_numpy()
+    measured = _measured(folds, repeats)
+    chosen = {name for fold in folds for name in fold.summary["features"]["selected"]}
     available = first["features"]["available"]
-    alarms = folds[0].detector.alarms
-    # Resampling rows of one group, or benign rows that every fold tests again, would promise too much.
+    keeps_repeats = settings.protocol.keeps_duplicates or len(dataset) > dataset.training_rows
+    if settings.preprocessing.window and not keeps_repeats:  # It tests the same flows as a run without one.
+        tested = without_duplicates(tested, dataset.row_ids(dataset.columns), dataset.y)
+    # Rows of one group are not independent, nor are the attacks of one withheld family.
     independent = dataset.groups is None and settings.protocol.name != "unseen_attack"
-    result = {
+    result: Findings = {
         "protocol": settings.protocol.name,
         "seed": settings.seed,
-        "notes": _notes(dataset, settings, first, leaks, len(predictions)),
+        "code": settings.code(),
         "dataset": {
             "name": dataset.description.name,
             "synthetic": dataset.synthetic,
-            "classes": classes,
+            "classes": dataset.classes,
             "rows": {"read": len(dataset), **first["rows"], "test": len(predictions)},
             "dropped": split.dropped,
             "identity": dataset.identity,
             "files": dataset.files,
             "bad_cells": dataset.bad_cells,
+            "notes": dataset.notes,
         },
-        "split": fingerprint([settings.seed, predictions["row"].to_numpy()]),
-        "leaks": {"protocol_leaks": settings.protocol.leaks, **leaks},
+        "split": fingerprint([settings.seed, tested]),
+        "leaks": _leaks(folds, settings),
+        "repeats": {
+            "test_unit": "flow" if keeps_repeats else "distinct row",
+            "distinct_test_rows": int((~repeats).sum()),
+            "test_flows": int(predictions["flows"].sum()),
+            "frequent": folds[0].frequent,
+        },
         "features": {
             "available": available,
-            "selected": [name for name in available if chosen[name]],
+            "selected": [name for name in available if name in chosen],
             "left_out": dataset.left_out | dict.fromkeys(first["disguised_labels"], "gives the label away"),
         },
         "search": first["search"],
         "training": first["training"],
-        "metrics": measured,
-        "intervals": metrics.intervals(matrices["test"]) if independent else {},
-        "confusion": {name: matrix.tolist() for name, matrix in matrices.items()},
-        "per_class": {name: metrics.per_class(matrix) for name, matrix in matrices.items()},
+        "metrics": measured["metrics"],
+        "per_flow": measured["per_flow"],
+        "per_distinct_row": measured["per_distinct_row"],
+        "intervals": intervals(np.array(measured["confusion"]["test"])) if independent else {},
+        "confusion": measured["confusion"],
+        "per_class": measured["per_class"],
         "detection": {
             "false_alarm_budget": settings.false_alarm_budget,
             "threshold": alarms.threshold,
             "novelty_threshold": alarms.novelty_threshold if alarms.novelty else None,
-            **operating_summary(predictions, classes),
+            **operating_summary(predictions, dataset.classes),
         },
         "folds": [fold.summary for fold in folds] if len(folds) > 1 else [],
     }

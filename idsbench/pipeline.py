@@ -3,16 +3,21 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from idsbench.clock import Clock
 from idsbench.data.dataset import Dataset, load_dataset
 from idsbench.data.split import Fold, split_rows
-from idsbench.detection.alarms import allowance, calibrate
+from idsbench.detection.alarms import Alarms, allowance, calibrate, ways_to_count
 from idsbench.detection.detector import Detector
 from idsbench.detection.novelty import fit_novelty
 from idsbench.detection.profile import fit_profile
-from idsbench.inputs import normalize
-from idsbench.outcome import NO_SELECTION, NO_TUNING, FoldOutcome, Outcome, judged, summarize
+from idsbench.inputs import Inputs, normalize
+from idsbench.models.base import Classifier
+from idsbench.outcome import FoldOutcome, Outcome, judged, summarize
 from idsbench.parallel import thread_limit
+from idsbench.result import Searches, search_summary
+from idsbench.rows import Rows
 from idsbench.search.trials import balanced
 from idsbench.settings import Settings
 
@@ -22,35 +27,43 @@ def run(settings: Settings, clock: Clock | None = None) -> Outcome:
     with thread_limit(settings.threads):
         with clock.stage("load"):
             dataset = load_dataset(settings.dataset, protocol.uses_test_file)
-        key = [dataset.identity, protocol, settings.seed, settings.calibrates]
-        split = clock.shared(
-            "load", key, lambda: split_rows(dataset, protocol, settings.seed, settings.calibrates)
-        )
+        how = protocol, settings.seed, settings.calibrates, settings.preprocessing.window
+        key = [dataset.identity, *how]
+        split = clock.shared("load", key, partial(split_rows, dataset, *how))
         folds = [_run_fold(dataset, fold, settings, clock, [key, fold.name]) for fold in split.folds]
         with clock.stage("evaluate"):
             return summarize(dataset, split, folds, settings)
+
+
+def _alarms(model: Classifier, inputs: Inputs, train: Rows, fold: Fold, settings: Settings) -> Alarms:
+    calibration, frequent = inputs.parts["calibration"], inputs.parts["train"].take(inputs.frequent)
+    benign = np.concatenate([calibration.x[calibration.y == 0], frequent.x[frequent.y == 0]])
+    flows = inputs.flows["calibration"][calibration.y == 0]
+    weights = ways_to_count(flows, fold.frequent_shares[frequent.y == 0])
+    novelty = fit_novelty(train.x, train.y, settings.seed) if settings.novelty else None
+    return calibrate(model, benign, settings.false_alarm_budget, novelty, settings.novelty_share, weights)
 
 
 def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, key: list) -> FoldOutcome:
     """Test rows are encoded with the others, and not touched again until the detector is complete."""
     model, selector, tuner = settings.model, settings.selector, settings.tuner
     balancer = None if settings.balances_first else settings.balancer
-    search: dict[str, dict] = {"select": NO_SELECTION, "tune": NO_TUNING}
+    search: Searches = {"select": search_summary({}), "tune": search_summary({})}
 
     with clock.stage("normalize"):
         inputs = normalize(dataset, fold, settings)
         available = inputs.encoder.names
-        if budget := settings.false_alarm_budget:  # Fail before the search, not after it.
-            allowance(int((inputs.parts["calibration"].y == 0).sum()), budget)
+        if settings.calibrates:  # Fail before the search, not after it.
+            benign = int((inputs.parts["calibration"].y == 0).sum())
+            allowance(benign, settings.false_alarm_budget, settings.novelty)
+        train, validation = inputs.for_fitting()
 
     if selector:
         key = [key, settings.preprocessing, selector, settings.balances_first and settings.balancer]
-        rows = inputs.parts["train"], inputs.parts["validation"]
-        choose = partial(selector.select, *rows, inputs.owners, inputs.categorical)
+        choose = partial(selector.select, train, validation, inputs.owners, inputs.categorical)
         subset, search["select"] = clock.shared("select", key, choose)
         inputs = inputs.only(subset)
-    parts = inputs.parts
-    train, validation, calibration = parts["train"], parts["validation"], parts["calibration"]
+        train, validation = inputs.for_fitting()
 
     if tuner:
         with clock.stage("tune"):
@@ -59,8 +72,6 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
     with clock.stage("train"):
         fit = balanced(balancer, train, inputs.categorical)
         model = replace(model, **search["tune"]["best_params"]).fit(fit.x, fit.y, validation)
-        novelty = fit_novelty(train.x, train.y, settings.seed) if settings.novelty else None
-        benign = calibration.x[calibration.y == 0]
         detector = Detector(
             description=replace(dataset.description, path=None, test_path=None),
             synthetic=dataset.synthetic,
@@ -68,11 +79,12 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
             encoder=inputs.encoder,
             window=inputs.window,
             model=model,
-            alarms=calibrate(model, benign, settings.false_alarm_budget, novelty, settings.novelty_share),
-            profile=fit_profile(train, settings.seed),
+            alarms=_alarms(model, inputs, train, fold, settings) if settings.calibrates else Alarms(),
+            profile=fit_profile(inputs.parts["train"], inputs.flows["train"], settings.seed),
+            attack_labels=dataset.labels_of(fold.train[dataset.y[fold.train] > 0]),
         )
 
     with clock.stage("predict_test"):
-        test = detector.judge(parts["test"].x)
+        test = detector.judge(inputs.parts["test"].x)
     with clock.stage("evaluate"):
         return judged(dataset, fold.name, inputs, detector, test, available, search, len(fit))

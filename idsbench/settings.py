@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from idsbench.bounds import Count, Seed, Share
 from idsbench.data.description import Description
 from idsbench.data.split import Protocol
+from idsbench.fingerprints import package_code, users_code
 from idsbench.models.base import Classifier
 from idsbench.preprocessing.balancing import Balancer
 from idsbench.preprocessing.settings import Preprocessing
@@ -35,3 +36,8 @@ class Settings:
     @property
     def balances_first(self) -> bool:
         return self.protocol.leaks and self.protocol.paper_balances_first and self.balancer is not None
+
+    def code(self) -> dict[str, str]:
+        """Fingerprints of the code behind the result: idsbench's, and that of each of the user's parts."""
+        parts = {name: users_code(getattr(self, name)) for name in ("balancer", "selector", "tuner", "model")}
+        return {"idsbench": package_code()} | {name: code for name, code in parts.items() if code}

@@ -12,8 +12,12 @@ Built = TypeVar("Built")
 
 
 @cache
-def _adapter(kind: type, name: str) -> TypeAdapter:
-    annotation = get_type_hints(kind, include_extras=True)[name]
+def _annotations(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind, include_extras=True)
+
+
+@cache
+def _adapter(annotation: Any) -> TypeAdapter:
     return TypeAdapter(annotation, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 
 
@@ -25,8 +29,12 @@ def checked(kind: type, name: str, value: Any, where: str) -> Any:
     key = f"{where}.{name}".lstrip(".")
     if name not in field_names(kind):
         raise UserError(f"There is no key {key}. Here the keys are {listed(field_names(kind), 40)}.")
+    return checked_as(_annotations(kind)[name], value, key)
+
+
+def checked_as(annotation: Any, value: Any, key: str) -> Any:
     try:
-        return _adapter(kind, name).validate_python(value)
+        return _adapter(annotation).validate_python(value)
     except ValidationError as error:
         first = error.errors()[0]
         message = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")

@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from idsbench.cli.assembling import assemble
@@ -77,6 +78,21 @@ def real(name):
 def flows(rows=600, day=0):
     """Simulated flows, as a user's own export."""
     return simulate(rows, day).drop(columns=MARK)
+
+
+def traffic(rows, attacks=0.3, seed=0):
+    """Synthetic flows of two overlapping classes."""
+    rng = np.random.default_rng(seed)
+    attack = rng.random(rows) < attacks
+    return pd.DataFrame(
+        {
+            "proto": np.where(rng.random(rows) < 0.1 + 0.6 * attack, "udp", "tcp"),
+            "duration": rng.lognormal(0, 1, rows).round(3),
+            "bytes": rng.lognormal(8 + 2 * attack, 1).round(),
+            "rate": rng.lognormal(6 + 2 * attack, 1).round(2),
+            "label": np.where(attack, "attack", "benign"),
+        }
+    )
 
 
 def blobs(rows=600, classes=3, inputs=6, seed=0):

@@ -104,8 +104,27 @@ def test_several_folds_evaluate_and_leave_no_detector():
     assert (
         outcome.detector is None and (attacks["type"] == attacks["fold"]).all() and not attacks["seen"].any()
     )
+    assert outcome.predictions["row"].is_unique and np.sum(outcome.result["confusion"]["entire"]) == 1000
     assert (
         len(outcome.result["folds"])
         == len(split_rows(load_dataset(chosen.dataset), chosen.protocol, 0).folds)
         == 5
     )
+
+
+@pytest.mark.parametrize("in_training", [0, 110])
+def test_held_out_rows_change_no_columns_type(in_training):
+    """Words in a tenth of its cells make a column text. Only training rows may tip it."""
+    frame, overrides = flows(1500).astype({"ttl": object}), [*OWN, "protocol=holdout", "model=lightgbm"]
+    frame.to_csv("train.csv", index=False)
+    chosen = settings(*overrides)
+    (fold,) = split_rows(load_dataset(chosen.dataset), chosen.protocol, 0).folds
+    frame.loc[fold.train[:in_training], "ttl"] = "expired"
+    detectors = []
+    for held_out in (1, "timeout"):
+        frame.loc[fold.test, "ttl"] = held_out
+        frame.to_csv("train.csv", index=False)
+        detectors.append(pipeline.run(chosen).detector)
+    (ttl,) = (feature for feature in detectors[0].encoder.features if feature.name == "ttl")
+    assert bool(ttl.categories) == bool(in_training)
+    assert detector_files(detectors[0]) == detector_files(detectors[1])

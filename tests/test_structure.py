@@ -7,7 +7,18 @@ from support import ROOT
 
 # Each part may import only those before it.
 ORDER = [
-    *["errors", "bounds", "parallel", "progress", "rows", "devices", "fingerprints", "validation", "clock"],
+    *[
+        "errors",
+        "bounds",
+        "parallel",
+        "progress",
+        "rows",
+        "devices",
+        "fingerprints",
+        "validation",
+        "clock",
+        "result",
+    ],
     *["optimizers", "neighbours", "data", "preprocessing", "models", "search", "evaluation", "detection"],
     *["settings", "inputs", "outcome", "pipeline", "runs", "reporting", "cli", "__init__", "__main__"],
 ]

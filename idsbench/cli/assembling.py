@@ -14,10 +14,11 @@ from idsbench.models.base import Classifier
 from idsbench.optimizers.base import Optimizer
 from idsbench.preprocessing.balancing import Balancer
 from idsbench.preprocessing.settings import Preprocessing
+from idsbench.result import Published
 from idsbench.search.selection import Selector, SubsetSearch
 from idsbench.search.tuning import Tuner
 from idsbench.settings import Settings
-from idsbench.validation import build, checked, field_names
+from idsbench.validation import build, checked, checked_as, field_names
 
 # config.yaml gives these to every option of a group. An option that has no use for one ignores it.
 COMMON = {
@@ -91,6 +92,7 @@ def assemble(config: dict, own: Path | None = None) -> Settings:
     checked(Settings, "seed", config["seed"], "")
     if checked(SubsetSearch, "device", config["device"], "") == "cuda":
         resolve_device("cuda")
+    checked_as(Published | None, config["published"], "published")
     preprocessing = build(Preprocessing, config["preprocessing"], "preprocessing")
     protocol = build(Protocol, config["protocol"], "protocol")
     model = _part(_target(config, "model", Classifier, own=own), config, "model")

@@ -3,14 +3,17 @@
 import traceback
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from idsbench import pipeline
 from idsbench.clock import Clock
 from idsbench.errors import UserError, describe
 from idsbench.outcome import Outcome
 from idsbench.parallel import threads
+from idsbench.reporting.notes import run_notes
 from idsbench.reporting.prediction_files import predictions_file
 from idsbench.reporting.run_report import run_files, run_pictures
+from idsbench.result import Result
 from idsbench.runs.atomic import write_files
 from idsbench.runs.detector_files import detector_files
 from idsbench.runs.environment import environment
@@ -20,9 +23,9 @@ from idsbench.runs.shared import shared_value
 from idsbench.settings import Settings
 
 
-def _save(folder: Path, outcome: Outcome, config: dict, settings: Settings, clock: Clock) -> dict:
+def _save(folder: Path, outcome: Outcome, config: dict, settings: Settings, clock: Clock) -> Result:
     with clock.stage("report"):
-        result: dict = outcome.result | {"config": config}
+        result: Any = {**outcome.result, "notes": run_notes(outcome.result), "config": config}
         try:
             write_files(folder, detector_files(outcome.detector) if outcome.detector else {})
         except ForeignClass as error:
@@ -37,7 +40,7 @@ def _save(folder: Path, outcome: Outcome, config: dict, settings: Settings, cloc
     return result
 
 
-def run_job(config: dict, settings: Settings, folder: Path, shared: Path | None = None) -> dict:
+def run_job(config: dict, settings: Settings, folder: Path, shared: Path | None = None) -> Result:
     """`shared` is where the jobs of a sweep leave splits and subsets for each other."""
     clock = Clock(partial(shared_value, shared) if shared else None)
     with claimed(folder, config):

@@ -2,8 +2,6 @@
 
 import re
 from contextlib import suppress
-from importlib.metadata import version
-from pathlib import Path
 
 from idsbench.data.dataset import data_identity
 from idsbench.data.locate import locate
@@ -20,16 +18,8 @@ def summary_of(config: dict) -> str:
     return re.sub(r"[^\w-]", "_", "-".join(words))
 
 
-def _names_foreign_code(config: dict) -> bool:
-    targets = [part["_target_"] for part in config.values() if isinstance(part, dict) and "_target_" in part]
-    return any(not str(target).startswith("idsbench.") for target in targets)
-
-
 class JobNames:
-    def __init__(self, own: Path | None) -> None:
-        folders = [own, own.parent] if own else []
-        self._own_code = [path.read_bytes().hex() for top in folders for path in sorted(top.glob("*.py"))]
-        self._release = version("idsbench")
+    def __init__(self) -> None:
         self._identities: dict[str, str | None] = {}
 
     def _data(self, settings: Settings) -> str | None:
@@ -45,5 +35,4 @@ class JobNames:
     def name(self, config: dict, settings: Settings) -> str:
         deciding = {key: value for key, value in config.items() if key not in NOT_OF_THE_RESULT}
         deciding["dataset"] = self._data(settings) or config["dataset"]
-        code = self._own_code if _names_foreign_code(config) else []
-        return f"{summary_of(config)}-{fingerprint([deciding, self._release, code])[:10]}"
+        return f"{summary_of(config)}-{fingerprint([deciding, settings.code()])[:10]}"

@@ -82,7 +82,7 @@ def plan(composer: Composer, overrides: list[str]) -> list[Job]:
     """Every job is composed and checked before the first one starts."""
     combinations = _combinations(composer, overrides)
     everywhere = set.intersection(*map(set, combinations)) if combinations else set()
-    names, jobs = JobNames(composer.own), dict[str, Job]()
+    names, jobs = JobNames(), dict[str, Job]()
     with progress.task("Checking jobs", len(combinations)) as advance:
         for combination in combinations:
             config = composer.config(combination)

@@ -17,7 +17,7 @@ from idsbench.detection.eve import alert_lines
 from idsbench.detection.tally import Tally
 from idsbench.errors import UserError
 from idsbench.reporting.prediction_files import prediction_writer
-from idsbench.reporting.tally_tables import tally_notes, tally_tables
+from idsbench.reporting.tally_tables import tally_summary
 from idsbench.runs.atomic import replacing
 from idsbench.runs.detector_files import read_detector
 
@@ -69,7 +69,8 @@ def execute(arguments: Namespace) -> int:
     if not tally.decisions.any():
         raise UserError(f"{arguments.file} has no rows.")
     stderr = STANDARD in (out, alerts)
-    console.show(tally_tables(tally), stderr)
-    for note in tally_notes(tally):
+    tables, notes = tally_summary(tally)
+    console.show(tables, stderr)
+    for note in notes:
         console.say(note, "yellow", stderr)
     return 0

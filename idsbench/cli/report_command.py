@@ -13,9 +13,13 @@ from idsbench.runs.report_folder import write_report
 def report(runs: list[Path], out: Path, metric: str = "macro_f1") -> None:
     from idsbench.reporting.comparison import compare
 
-    results = [result for run in runs if (result := read_result(run)) and result["status"] == "ok"]
+    read = {run: read_result(run) for run in runs}
+    results = [result for result in read.values() if isinstance(result, dict)]
+    left_out = [
+        f"{run.name}: {why or 'unfinished'}" for run, why in read.items() if not isinstance(why, dict)
+    ]
     if not results:
-        raise UserError("There is no finished run to compare.")
+        raise UserError(" ".join(["There is no finished run to compare.", *left_out[:1]]))
     with console.showing_progress():
         comparison = compare(results, metric)
     write_report(out, comparison.files)
@@ -24,11 +28,13 @@ def report(runs: list[Path], out: Path, metric: str = "macro_f1") -> None:
         for note in section.notes:
             console.say(note, "yellow")
         console.show(table for table in section.tables if table.name in ("claims", "leaderboard", "paired"))
-    if len(results) < len(runs):
+    if left_out:
         console.say(
-            f"\nLeft out as failed, damaged or unfinished: {len(runs) - len(results)} of {len(runs)} runs.",
+            f"\nLeft out as failed, damaged or unfinished: {len(left_out)} of {len(runs)} runs.",
             "yellow",
         )
+    for line in left_out[:10]:
+        console.say(f"  {line}", "yellow")
     console.say(f"\nReport: {out / 'report.html'}", "bold")
 
 

@@ -19,20 +19,25 @@ def _run_one(composer: Composer, overrides: list[str]) -> int:
     from idsbench.cli.job import run_job
     from idsbench.reporting import run_tables as tables
     from idsbench.reporting.claim_tables import published_table
+    from idsbench.reporting.notes import warnings
 
     settings = assemble(config, composer.own)
     with console.showing_progress():
         result = run_job(config, settings, folder)
+    first = warnings(result)
+    for warning in first:
+        console.say(warning, "bold red")
     shown = (
         tables.setup_table,
-        tables.metrics_table,
+        tables.test_table,
+        tables.class_table,
         tables.folds_table,
         published_table,
         tables.timing_table,
     )
     console.show(table(result) for table in shown)
     console.say("")
-    for note in result["notes"]:
+    for note in result["notes"][len(first) :]:
         console.say(note, "yellow")
     console.say(f"Run folder: {folder}", "bold")
     return 0

@@ -68,14 +68,12 @@ def _run(composer: Composer, launch: DictConfig, folder: Path, jobs: list[Job]) 
 
     def look(advance: progress.Advance, causes: dict[str, str]) -> None:
         for job in list(waiting):
-            result = read_result(folder / job.name) or (
-                causes and {"status": "failed", "error": causes[job.name]}
-            )
-            if result:
+            result = read_result(folder / job.name)
+            if result is not None or causes:
                 waiting.remove(job)
                 advance(1)
-                if result["status"] != "ok":
-                    console.say(f"FAILED {job.label}: {result['error']}", "red", stderr=True)
+                if not isinstance(result, dict):
+                    console.say(f"FAILED {job.label}: {result or causes[job.name]}", "red", stderr=True)
 
     def watch(advance: progress.Advance) -> None:
         while not over.wait(0.3 + len(waiting) / 1000):

@@ -9,7 +9,8 @@ import xxhash
 from idsbench.data.cells import Column, filled
 from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import also_in, row_ids, without_duplicates
-from idsbench.data.identifiers import gives_label_away
+from idsbench.data.labels import UNLABELLED
+from idsbench.data.leaks import lookup_guesses
 from idsbench.data.split import Protocol, split_rows
 from idsbench.errors import UserError
 from idsbench.parallel import parallel_map
@@ -19,19 +20,6 @@ SAMPLE_ROWS = 200_000
 
 def _values(column: Column) -> np.ndarray:
     return column.codes if isinstance(column, pd.Categorical) else column
-
-
-def single_column_accuracy(column: Column, y: np.ndarray) -> float:
-    """The accuracy of a lookup table on this column: fitted on even rows, scored on odd ones."""
-    bins = _values(column)
-    if isinstance(column, np.ndarray):
-        edges = np.unique(np.sort(bins[::2])[:: max(1, len(bins) // 512)])
-        bins = np.searchsorted(edges, bins, "left") + np.searchsorted(edges, bins, "right")
-    counts = np.zeros((int(bins.max()) + 1, y.max() + 1))
-    np.add.at(counts, (bins[::2], y[::2]), 1)
-    # Where a bin is empty or tied, the commonest class wins.
-    guess = (counts + counts.sum(axis=0) / (len(y) + 1)).argmax(axis=1)
-    return float((guess[bins[1::2]] == y[1::2]).mean())
 
 
 def _counts(dataset: Dataset, rows: np.ndarray) -> dict[str, int]:
@@ -66,13 +54,12 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
             alike[xxhash.xxh3_128_digest(_values(column).astype(float) + 0.0), words].append(name)
     sample = np.random.default_rng(seed).permutation(training)[:SAMPLE_ROWS]
     accuracies = parallel_map(
-        lambda column: single_column_accuracy(column[sample], y[sample]), columns.values()
+        lambda column: float(np.mean(lookup_guesses(column[sample], y[sample]) == y[sample][1::2])),
+        columns.values(),
     )
     infinite = {name: int(np.isinf(_values(column)).sum()) for name, column in columns.items()}
     gaps = {name: int((~filled(column)).sum()) for name, column in columns.items()}
-    disguised = [
-        name for name, column in columns.items() if gives_label_away(column, training, y[training] > 0)
-    ]
+    leaks = dataset.leaks(columns, training)
     random_split = _overlap(dataset, Protocol(name="paper", test_size=protocol.test_size), seed)
     return {
         "name": dataset.description.name,
@@ -83,6 +70,7 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
         "features": len(columns),
         "groups": None if dataset.groups is None else len(np.unique(dataset.groups)),
         "classes": {"training": _counts(dataset, training), "test": _counts(dataset, test)},
+        "unlabelled": int((y == UNLABELLED).sum()),
         "duplicates": len(training) - len(distinct),
         "equal_rows_with_different_labels": int(also_in(training, contested, ids).sum()),
         "overlap": [
@@ -91,7 +79,8 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
             if found
         ],
         "only_in_test": sorted(set(dataset.kinds[test].unique()) - set(dataset.kinds[training].unique())),
-        "left_out": dataset.left_out | dict.fromkeys(disguised, "gives the label away"),
+        "left_out": dataset.left_out | dict.fromkeys(leaks.disguised, "gives the label away"),
+        "suspicious_columns": leaks.suspicious,
         "constant_columns": constant,
         "identical_columns": [names for names in alike.values() if len(names) > 1],
         "infinities": {name: count for name, count in infinite.items() if count},

@@ -46,7 +46,9 @@ class Block:
             yield Block(self.source, part.stop - part.start, self.names, columns)
 
 
-def _clean(source: str, table: pa.Table, decimal: str | None, reading: Reading) -> Block:
+def _clean(
+    source: str, table: pa.Table, decimal: str | None, reading: Reading, keep_empty: bool = False
+) -> Block:
     names = distinct_names(table.column_names)
     columns = {
         column_key(name): verbatim(cells) if reading.is_text(name) else interpret(source, cells, decimal)
@@ -54,7 +56,7 @@ def _clean(source: str, table: pa.Table, decimal: str | None, reading: Reading) 
         if reading.is_needed(name)
     }
     # A row is empty only if its unneeded cells are too.
-    occupied = np.zeros(len(table), dtype=bool)
+    occupied = np.full(len(table), keep_empty)
     for name, cells in zip(names, table.columns, strict=True):
         if occupied.all():
             break
@@ -71,11 +73,14 @@ def text_blocks(name: str, chunks: Iterable[bytes], reading: Reading) -> Iterato
 
 
 def frame_blocks(frame: pd.DataFrame, reading: Reading) -> Iterator[Block]:
+    """Every row is kept, however empty, so that each keeps its place in the frame."""
     names, step = [str(name) for name in frame.columns], max(1, BLOCK_CELLS // max(1, frame.shape[1]))
     for start in range(0, len(frame), step):
         part = [cells for _, cells in frame.iloc[start : start + step].items()]
         arrays = [pa.array(cells.astype("str") if cells.dtype == object else cells) for cells in part]
-        yield _clean("The data frame", pa.table(arrays, names=names), reading.decimal, reading)
+        yield _clean(
+            "The data frame", pa.table(arrays, names=names), reading.decimal, reading, keep_empty=True
+        )
 
 
 def _parquet_blocks(name: str, stream: Any, reading: Reading) -> Iterator[Block]:

@@ -18,7 +18,7 @@ from idsbench.data.cells import Column
 from idsbench.data.table import Table
 
 # Part of every key: raise it when the reader's output changes.
-VERSION = 2
+VERSION = 3
 KEPT_BYTES = 16 * 2**30
 
 
@@ -42,15 +42,17 @@ def _read(path: Path) -> Table | None:
         path.unlink()
         return None
     batch = pa.ipc.open_file(content).get_batch(0)
-    columns = dict(zip(batch.column_names, map(_restored, batch.columns), strict=True))
-    return Table(columns, **json.loads(batch.schema.metadata[b"table"]))
+    facts, arrays = json.loads(batch.schema.metadata[b"table"]), map(_restored, batch.columns)
+    # The columns come first, and then the words of some of them.
+    for kind in ("columns", "words"):
+        facts[kind] = dict(zip(facts[kind], arrays, strict=False))
+    return Table(**facts)
 
 
 def _write(table: Table, folder: Path, key: str) -> None:
-    facts = json.dumps({name: value for name, value in vars(table).items() if name != "columns"})
-    batch = pa.record_batch(
-        {name: _stored(column) for name, column in table.columns.items()}, metadata={"table": facts}
-    )
+    facts = json.dumps(vars(table) | {"columns": list(table.columns), "words": list(table.words)})
+    arrays = [_stored(column) for column in (*table.columns.values(), *table.words.values())]
+    batch = pa.record_batch(arrays, names=[*table.columns, *table.words], metadata={"table": facts})
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{uuid4().hex}.partial"
     try:

@@ -55,7 +55,7 @@ def _parse(words: pa.Array, decimal: str = ".") -> pa.Array:
     return pc.if_else(pc.match_substring_regex(words, NUMBER), words, None).cast(pa.float64())
 
 
-def _categorical(codes: np.ndarray, words: Sequence[str] | np.ndarray) -> pd.Categorical:
+def text_of(codes: np.ndarray, words: Sequence[str] | np.ndarray) -> pd.Categorical:
     """Text from codes into words that may repeat."""
     merged, categories = pd.factorize(np.asarray(words, dtype=object))
     return pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object), validate=False)
@@ -69,7 +69,7 @@ def _dictionary(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
 def verbatim(cells: pa.ChunkedArray) -> pd.Categorical:
     """Labels and identifiers: only trimmed, and never read as numbers."""
     codes, words = _dictionary(cells)
-    return _categorical(codes, words.to_pylist())
+    return text_of(codes, words.to_pylist())
 
 
 def interpret(name: str, cells: pa.ChunkedArray, decimal: str | None) -> Column:
@@ -86,7 +86,7 @@ def interpret(name: str, cells: pa.ChunkedArray, decimal: str | None) -> Column:
     words = pc.utf8_lower(words)
     numbers = _parse(words, decimal or decimal_mark(name, words) or ".")
     words = pc.if_else(pc.is_in(words, pa.array([gap.lower() for gap in GAPS])), "", words)
-    return _categorical(codes, pc.coalesce(numbers.cast(pa.string()), words).to_pylist())
+    return text_of(codes, pc.coalesce(numbers.cast(pa.string()), words).to_pylist())
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:
@@ -127,4 +127,4 @@ def joined_text(parts: Sequence[Column]) -> pd.Categorical:
     codes = np.concatenate(
         [text.codes.astype(np.int64) + start for text, start in zip(texts, starts, strict=False)]
     )
-    return _categorical(codes, np.concatenate([text.categories.to_numpy(dtype=object) for text in texts]))
+    return text_of(codes, np.concatenate([text.categories.to_numpy(dtype=object) for text in texts]))

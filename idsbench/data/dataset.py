@@ -1,8 +1,10 @@
 """Load a described dataset: features, classes, groups, and what was left out."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +12,13 @@ import pandas as pd
 from idsbench.data import demo
 from idsbench.data.blocks import Reading
 from idsbench.data.cache import cached_table
-from idsbench.data.cells import Column, as_text
+from idsbench.data.cells import Column, as_text, filled
+from idsbench.data.column_types import typed_on
 from idsbench.data.description import DECIMAL_MARKS, Description
+from idsbench.data.duplicates import row_ids
 from idsbench.data.features import check_named_columns, excluded_by_name, left_out_columns
 from idsbench.data.labels import benign_labels, classify, label_column, may_be_label, one_spelling
+from idsbench.data.leaks import Findings, find_leaks
 from idsbench.data.limits import check_limit
 from idsbench.data.locate import Files, locate
 from idsbench.data.names import is_named
@@ -28,7 +33,7 @@ class Dataset:
 
     description: Description  # With the label column and the benign labels settled.
     columns: dict[str, Column]  # The features.
-    y: np.ndarray  # Positions in `classes`; -1 for rows that the description ignores.
+    y: np.ndarray  # Positions in `classes`; IGNORED or UNLABELLED for rows that have none.
     classes: list[str]  # Benign first.
     kinds: pd.Categorical  # Each row's label as written: its attack type.
     families: pd.Categorical
@@ -37,13 +42,38 @@ class Dataset:
     training_rows: int
     synthetic: bool
     identity: str
-    files: list[dict]
+    files: list[Any]
     left_out: dict[str, str]  # Why each of the other columns is no feature.
-    bad_cells: dict[str, int]
+    words: dict[str, pd.Categorical]  # For a numeric feature, the words that became gaps in it.
     notes: list[str]
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @property
+    def bad_cells(self) -> dict[str, int]:
+        return {name: int(filled(words).sum()) for name, words in self.words.items()}
+
+    def labels_of(self, rows: np.ndarray) -> list[str]:
+        return sorted(_present(self.kinds[rows]))
+
+    def typed_on(self, rows: np.ndarray) -> dict[str, Column]:
+        """The features, each numeric or text as the given rows alone would make it."""
+        return {name: typed_on(rows, column, self.words.get(name)) for name, column in self.columns.items()}
+
+    def row_ids(self, names: Iterable[str]) -> np.ndarray:
+        """The same number for rows that are equal in these features, whichever type each is given."""
+        names = list(names)
+        words = [self.words[name] for name in names if name in self.words]
+        return row_ids([*(self.columns[name] for name in names), *words])
+
+    def leaks(self, columns: dict[str, Column], rows: np.ndarray) -> Findings:
+        """Of the given features and rows. One that `dataset.keep` names is at most suspicious."""
+        return find_leaks(columns, rows, self.y[rows] > 0, self.labels_of(rows), self.description.keep)
+
+
+def _present(labels: pd.Categorical) -> list[str]:
+    return list(labels.categories[np.flatnonzero(np.bincount(labels.codes))])
 
 
 def _read(description: Description, files: Files) -> Table:
@@ -135,7 +165,7 @@ def load_dataset(description: Description, with_test: bool = True) -> Dataset:
     labels = one_spelling(written, training_rows, f"The label column {label!r} of {where}")
     kinds = _attack_kinds(description, labels, file_of_row, names).remove_unused_categories()
     check_limit(where, "classes", len(kinds.categories))
-    trained = list(kinds.categories[np.flatnonzero(np.bincount(kinds.codes[:training_rows]))])
+    trained = _present(kinds[:training_rows])
     benign = benign_labels(description, trained)
     description = replace(description, label=description.label or [label], benign=benign)
     classes, y, families = classify(description, kinds, trained, where)
@@ -154,6 +184,6 @@ def load_dataset(description: Description, with_test: bool = True) -> Dataset:
         identity=identity,
         files=files.facts(table.file_rows, description.releases),
         left_out=left_out,
-        bad_cells=table.bad_cells,
+        words={name: words for name, words in table.words.items() if name in columns},
         notes=[*filter(None, [description.note]), *files.notes, *_recognised(description, names, table)],
     )

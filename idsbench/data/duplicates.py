@@ -48,11 +48,35 @@ def renumbered(ids: np.ndarray) -> np.ndarray:
     return out
 
 
-def without_duplicates(rows: np.ndarray, ids: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The first of the `rows` with each combination of features and class."""
+def firsts(ids: np.ndarray) -> np.ndarray:
+    """Where each id first appears, if they count up in that order."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
+
+
+def without_duplicates(
+    rows: np.ndarray, ids: np.ndarray, y: np.ndarray, flows: np.ndarray | None = None
+) -> np.ndarray:
+    """The first of the `rows` with each combination of features and class.
+
+    `flows` says how many flows each row of the dataset stands for. A row that is kept takes over its twins'.
+    """
     own = ids[rows]
     suspects = np.flatnonzero(np.bincount(own)[own] > 1)
-    return np.delete(rows, suspects[pd.Index(own[suspects] * (y.max() + 1) + y[rows[suspects]]).duplicated()])
+    twins = pd.factorize(own[suspects] * (y.max() + 1) + y[rows[suspects]])[0]
+    kept = firsts(twins)
+    if flows is not None:
+        flows[rows[suspects[kept]]] = np.bincount(twins, flows[rows[suspects]])
+    return np.delete(rows, np.delete(suspects, kept))
+
+
+def ids_with_past(ids: np.ndarray, series: np.ndarray, length: int) -> np.ndarray:
+    """The same number for rows that are equal, and whose last `length` rows in their series are too."""
+    span = 1
+    while span < length:
+        step = min(span, length - span)
+        earlier = pd.Series(ids).groupby(series).shift(step).to_numpy()
+        ids, span = row_ids([ids, earlier]), span + step
+    return ids
 
 
 def also_in(rows: np.ndarray, others: np.ndarray, ids: np.ndarray) -> np.ndarray:

@@ -2,7 +2,8 @@
 
 from idsbench.data import demo
 from idsbench.data.description import Description
-from idsbench.data.identifiers import identifier_content, is_label_like, role_of
+from idsbench.data.identifiers import identifier_content, role_of
+from idsbench.data.leaks import is_label_like
 from idsbench.data.names import is_named
 from idsbench.data.table import Table
 from idsbench.errors import UserError, listed
@@ -37,6 +38,6 @@ def left_out_columns(description: Description, table: Table, label: str) -> dict
     reasons = {name: excluded_by_name(description, name) for name in table.names if name != label}
     for name, column in table.columns.items():
         if name != label and not reasons[name] and not is_named(name, description.keep):
-            content = identifier_content(column[: table.file_rows[0]])
+            content = identifier_content(name, column[: table.file_rows[0]])
             reasons[name] = content and f"identifier: {content}"
     return {name: reason for name, reason in reasons.items() if reason}

@@ -7,8 +7,9 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from idsbench.data.cells import GAPS
 from idsbench.data.description import Description
-from idsbench.data.identifiers import LABEL_NAMES
+from idsbench.data.leaks import LABEL_NAMES
 from idsbench.data.limits import check_limit
 from idsbench.data.names import column_key, label_key
 from idsbench.errors import UserError, listed
@@ -16,6 +17,27 @@ from idsbench.errors import UserError, listed
 BENIGN_NAMES = {"benign", "normal", "legitimate", "benign traffic", "normal traffic"}
 BINARY_CODES = [("0", "1"), ("false", "true"), ("no", "yes")]
 ATTACK = "attack"
+ANY_ATTACK = {ATTACK, "malicious", "anomaly", "abnormal", "intrusion"}
+# CTU's captures call unlabelled flows "Background"; CICFlowMeter writes "No Label" or "NeedManualLabel".
+UNKNOWN_NAMES = {gap.casefold() for gap in GAPS} | {
+    "unknown",
+    "unk",
+    "undefined",
+    "<na>",
+    "(empty)",
+    "background",
+}
+UNKNOWN_NAMES |= {
+    "unlabelled",
+    "unlabeled",
+    "not labelled",
+    "not labeled",
+    "no label",
+    "needmanuallabel",
+    "tbd",
+}
+# In place of a class number.
+IGNORED, UNLABELLED = -1, -2
 
 
 def may_be_label(description: Description, name: str) -> bool:
@@ -44,6 +66,13 @@ def _among(label: str, patterns: Iterable[str]) -> bool:
     )
 
 
+def is_unlabelled(description: Description, label: str) -> bool:
+    """Whether the label means "unknown". A description may give such a word another meaning."""
+    families = [name for family, members in description.families.items() for name in (family, *members)]
+    meant = description.benign + description.ignore + description.unnamed_attacks + families
+    return (label_key(label) in UNKNOWN_NAMES or not label.strip("-–?. ")) and not _among(label, meant)
+
+
 def one_spelling(labels: pd.Categorical, deciding: int, subject: str) -> pd.Categorical:
     """Labels that differ only in spelling take the one commonest in the first `deciding` rows."""
     counts = np.bincount(labels.codes[:deciding], minlength=len(labels.categories))
@@ -67,7 +96,7 @@ def benign_labels(description: Description, labels: list[str]) -> list[str]:
                 "Training needs benign rows: add some, or set dataset.benign."
             )
         return description.benign
-    keys = {label_key(label): label for label in labels if label}
+    keys = {label_key(label): label for label in labels if not is_unlabelled(description, label)}
     found = [label for key, label in keys.items() if key in BENIGN_NAMES]
     found += [keys[no] for no, yes in BINARY_CODES if no in keys and set(keys) <= {no, yes}]
     if len(found) != 1:
@@ -76,15 +105,11 @@ def benign_labels(description: Description, labels: list[str]) -> list[str]:
 
 
 def family_of(description: Description, label: str) -> str | None:
-    """A label's class in the multiclass task, or None if it is ignored. `description.benign` is settled."""
-    if _among(label, description.ignore):
+    """A label's class in the multiclass task, or None if it has none. `description.benign` is settled."""
+    if _among(label, description.ignore) or is_unlabelled(description, label):
         return None
     if _among(label, description.benign):
         return description.benign[0]
-    if not label:
-        raise UserError(
-            "Some rows have no label. Fill it in, or leave them out with dataset.ignore=\"['']\"."
-        )
     for family, members in description.families.items():
         if _among(label, [family, *members]):
             return family
@@ -112,7 +137,7 @@ def class_of(description: Description, family: str) -> str:
 def classify(
     description: Description, kinds: pd.Categorical, trained: list[str], where: str
 ) -> tuple[list[str], np.ndarray, pd.Categorical]:
-    """The classes, each row's position among them (-1 if it is ignored), and each row's family."""
+    """The classes, each row's position among them (or why it has none), and each row's family."""
     families = {kind: family_of(description, kind) for kind in kinds.categories}
     named = {kind: class_of(description, family) for kind, family in families.items() if family is not None}
     known = {named[kind] for kind in trained if kind in named}
@@ -124,5 +149,46 @@ def classify(
     classes = sorted(
         set(named.values()), key=lambda c: (c != description.benign[0], c not in known, c.casefold())
     )
-    numbers = np.array([classes.index(named[kind]) if kind in named else -1 for kind in kinds.categories])
+    absent = {kind: UNLABELLED if is_unlabelled(description, kind) else IGNORED for kind in families}
+    numbers = np.array([classes.index(named[kind]) if kind in named else absent[kind] for kind in families])
     return classes, numbers[kinds.codes], pd.Categorical(list(families.values()))[kinds.codes]
+
+
+def classes_of_new_labels(
+    description: Description, labels: list[str], classes: list[str], attack_labels: list[str]
+) -> tuple[dict[str, int], bool]:
+    """Each usable label's position in a detector's `classes` or after them, and whether they are binary.
+
+    `attack_labels` are those that the detector was trained on. A label that it has never met is an attack
+    only beside rows that are clearly benign.
+    """
+    labels = [
+        label
+        for label in labels
+        if not (is_unlabelled(description, label) or _among(label, description.ignore))
+    ]
+    families = [name for family, members in description.families.items() for name in (family, *members)]
+    known = description.benign + classes + attack_labels + families + description.unnamed_attacks
+    new = {label_key(label) for label in labels if not _among(label, known)}
+    for no, yes in BINARY_CODES:
+        if new and set(map(label_key, labels)) <= {no, yes}:
+            return {label: int(label_key(label) == yes) for label in labels}, True
+    benign = [
+        label
+        for label in labels
+        if _among(label, description.benign) or label_key(label) in new & BENIGN_NAMES
+    ]
+    unclear = new - BENIGN_NAMES - ANY_ATTACK
+    if unclear and (not benign or unclear & {no for no, _ in BINARY_CODES}):
+        raise UserError(
+            f"it is not clear whether {listed(sorted(unclear))} are attacks. "
+            f"The detector knows benign rows as {listed(description.benign)}."
+        )
+    unnamed = [*description.unnamed_attacks, *(ANY_ATTACK - set(map(label_key, classes)))]
+    if description.task == "binary" or any(_among(label, unnamed) for label in set(labels) - set(benign)):
+        return {label: int(label not in benign) for label in labels}, True
+    positions = {label_key(name): position for position, name in enumerate(classes)}
+    found = dict.fromkeys(benign, 0)
+    for label in (label for label in labels if label not in benign):
+        found[label] = positions.setdefault(label_key(family_of(description, label) or label), len(positions))
+    return found, False

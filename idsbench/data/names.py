@@ -11,6 +11,12 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_\ufeff]+", " ", normalize("NFKC", name)).strip().casefold()
 
 
+def words_of(name: str) -> list[str]:
+    """In lower case. `attackID`, `attack_id` and `Attack ID` have the same two."""
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", normalize("NFKC", name))
+    return re.findall(r"[^\W_]+", spaced.casefold())
+
+
 def is_named(column: str, names: Iterable[str]) -> bool:
     return column_key(column) in map(column_key, names)
 

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from idsbench.bounds import Share
+from idsbench.bounds import Probability, Share
 from idsbench.data.dataset import Dataset
-from idsbench.data.duplicates import also_in, renumbered, row_ids, without_duplicates
+from idsbench.data.duplicates import also_in, ids_with_past, renumbered, row_ids, without_duplicates
+from idsbench.data.labels import IGNORED, UNLABELLED
+from idsbench.data.leaks import hints_at_label
+from idsbench.data.repeats import SMALLEST_CLASS, class_shares, frequent_rows
 from idsbench.errors import UserError, listed
 from idsbench.rows import draw_per_class, stratified_cap, stratified_share
-
-SMALLEST_CLASS = 3  # A row each to train, validate and test.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +22,7 @@ class Protocol:
     test_size: Share = 0.2
     validation_size: Share = 0.15
     calibration_size: Share = 0.15
+    frequent_share: Probability = 0.01
     folds: Annotated[int, Field(ge=2, le=100)] = 5
     paper_deduplicates: bool = False
     paper_balances_first: bool = False
@@ -33,6 +35,10 @@ class Protocol:
     def leaks(self) -> bool:
         return self.name == "paper"
 
+    @property
+    def keeps_duplicates(self) -> bool:
+        return self.leaks and not self.paper_deduplicates
+
 
 @dataclass(frozen=True)
 class Fold:
@@ -43,6 +49,10 @@ class Fold:
     validation: np.ndarray
     calibration: np.ndarray
     test: np.ndarray
+    flows: np.ndarray  # For each row of the dataset, how many flows it stands for.
+    frequent: np.ndarray  # The training rows that were too frequent to be split,
+    frequent_shares: np.ndarray  # and the share that each has of its class's flows.
+    test_repeats: np.ndarray  # A mask of the test rows that equal an earlier one.
     test_rows_in_training: int
 
 
@@ -90,7 +100,12 @@ def _check_classes(dataset: Dataset, rows: np.ndarray) -> None:
 
 
 def _outer_splits(
-    dataset: Dataset, protocol: Protocol, rows: np.ndarray, units: np.ndarray, rng: np.random.Generator
+    dataset: Dataset,
+    protocol: Protocol,
+    rows: np.ndarray,
+    frequent: np.ndarray,
+    units: np.ndarray,
+    rng: np.random.Generator,
 ) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """Each fold's rows to learn from and rows to test on."""
     y = dataset.y
@@ -108,49 +123,93 @@ def _outer_splits(
         raise UserError(
             f"protocol=unseen_attack needs two attack families or more, not only {listed(families)}."
         )
-    splits = {}
-    for family in families:
+    # The benign test rows are dealt out, so that each counts once in the pooled figures.
+    splits, benign = {}, test[y[test] == 0]
+    for number, family in enumerate(families):
         member = np.asarray(dataset.families == family)
-        rest, withheld = known[~member[known]], rows[member[rows]]
-        splits[family] = (rest, np.union1d(test[y[test] == 0], withheld[~also_in(withheld, rest, units)]))
+        rest, withheld = known[~member[known]], np.union1d(rows, frequent)
+        withheld = withheld[member[withheld]]
+        unlike_known = ~also_in(withheld, np.r_[rest, frequent[~member[frequent]]], units)
+        splits[family] = (rest, np.union1d(benign[number :: len(families)], withheld[unlike_known]))
     return splits
 
 
-def split_rows(dataset: Dataset, protocol: Protocol, seed: int, calibrate: bool = False) -> Split:
+def _units(dataset: Dataset, protocol: Protocol, ids: np.ndarray) -> np.ndarray:
+    """Rows with the same number stay on one side of a split."""
+    if protocol.leaks:
+        return np.arange(len(ids))
+    if dataset.groups is not None:
+        return dataset.groups
+    # A column such as an attack's number may yet be left out, and then tells no rows apart.
+    sure = [name for name in dataset.columns if not hints_at_label(name, [])]
+    return dataset.row_ids(sure) if 0 < len(sure) < len(dataset.columns) else ids
+
+
+def split_rows(
+    dataset: Dataset, protocol: Protocol, seed: int, calibrate: bool = False, window: int | None = None
+) -> Split:
+    """With a `window`, a model also sees a row's past, so rows are equal only if their pasts are."""
     rng, y = np.random.default_rng(seed), dataset.y
-    ids = row_ids(dataset.columns.values())
-    units = np.arange(len(y)) if protocol.leaks else ids if dataset.groups is None else dataset.groups
+    ids = dataset.row_ids(dataset.columns)
     if not ids[: dataset.training_rows].any():
         raise UserError("Every feature is constant, so there is nothing to learn from.")
+    ids = ids_with_past(ids, dataset.series, window or 1)
+    units, flows = _units(dataset, protocol, ids), np.ones(len(y), np.int32)
+    grouped = dataset.groups is not None and not protocol.leaks
     labelled = distinct = np.flatnonzero(y[: dataset.training_rows] >= 0)
-    deduplicate = protocol.paper_deduplicates or not protocol.leaks
-    if deduplicate:
+    if not protocol.leaks:
         # Groups may share rows. Each keeps its copy until it is known which side the group is on.
-        grouped = dataset.groups is not None and not protocol.leaks
-        distinct = without_duplicates(labelled, row_ids([ids, units]) if grouped else ids, y)
-    rows = _capped(dataset, distinct, rng)
-    _check_classes(dataset, rows)
+        distinct = without_duplicates(labelled, row_ids([ids, units]) if grouped else ids, y, flows)
+    elif protocol.paper_deduplicates:
+        distinct = without_duplicates(labelled, ids, y)
+    is_frequent = np.zeros(len(distinct), bool)
+    if not grouped:
+        common = distinct[frequent_rows(flows[distinct], y[distinct], protocol.frequent_share)]
+        is_frequent = also_in(distinct, common, units)
+    frequent, shares = distinct[is_frequent], class_shares(flows[distinct], y[distinct])[is_frequent]
+    rows = _capped(dataset, distinct[~is_frequent], rng)
+    _check_classes(dataset, np.r_[rows, frequent])
 
     folds, across_groups = [], 0
-    for name, (known, test) in _outer_splits(dataset, protocol, rows, units, rng).items():
-        if deduplicate and dataset.groups is not None:
-            before = len(known) + len(test)
-            known = without_duplicates(known, ids, y)
-            test = test if len(dataset) > dataset.training_rows else without_duplicates(test, ids, y)
-            across_groups = across_groups or before - len(known) - len(test)
+    for name, (known, test) in _outer_splits(dataset, protocol, rows, frequent, units, rng).items():
         train, validation = hold_out(known, units, y, protocol.validation_size, rng)
         calibration = train[:0]
         if calibrate:
             train, calibration = hold_out(train, units, y, protocol.calibration_size, rng)
+        stays = np.asarray(dataset.families[frequent] != name) | (protocol.name != "unseen_attack")
+        parts = [np.sort(np.r_[train, frequent[stays]]), validation, calibration, test]
+        own_flows = flows
+        if grouped:
+            before, own_flows = sum(map(len, parts)), flows.copy()
+            merged = 3 if len(dataset) > dataset.training_rows else 4
+            parts[:merged] = [without_duplicates(part, ids, y, own_flows) for part in parts[:merged]]
+            across_groups = across_groups or before - sum(map(len, parts))
+        train, validation, calibration, test = parts
         if not (len(validation) and len(test) and (y[train] == 0).any() and y[train].any()):
             what = "distinct rows" if dataset.groups is None else "groups"
             raise UserError(
                 f"Too few {what} to train on benign rows and attacks, and still validate and test."
             )
-        folds.append(Fold(name, train, validation, calibration, test, int(also_in(test, known, ids).sum())))
+        repeats = ~np.isin(test, without_duplicates(test, ids, y))
+        overlap = int(also_in(test, np.concatenate(parts[:3]), ids).sum())
+        folds.append(
+            Fold(
+                name,
+                train,
+                validation,
+                calibration,
+                test,
+                own_flows,
+                frequent[stays],
+                shares[stays],
+                repeats,
+                overlap,
+            )
+        )
     dropped = {
-        "ignored": int((y < 0).sum()),
+        "ignored": int((y == IGNORED).sum()),
+        "unlabelled": int((y == UNLABELLED).sum()),
         "duplicate": len(labelled) - len(distinct) + across_groups,
-        "over_cap": len(distinct) - len(rows),
+        "over_cap": len(distinct) - len(rows) - len(frequent),
     }
     return Split(folds, dropped)

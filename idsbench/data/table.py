@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from idsbench import progress
 from idsbench.data.blocks import Block, Reading, file_blocks
 from idsbench.data.cells import Column, as_numbers, filled, joined_text
+from idsbench.data.column_types import is_numeric, words_in
 from idsbench.data.limits import check_limit
 from idsbench.data.sources import Source
 from idsbench.errors import UserError, listed
 from idsbench.parallel import parallel_map
-
-# A column is numeric if this share of its filled cells are numbers, or all but one.
-NUMERIC_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -21,21 +20,21 @@ class Table:
     columns: dict[str, Column]
     file_rows: list[int]
     unread: list[str]  # Columns that were not needed.
-    bad_cells: dict[str, int]  # Words among numbers, which became gaps.
+    words: dict[str, pd.Categorical]  # For a numeric column, the words that became gaps in it.
 
     @property
     def names(self) -> list[str]:
         return [*self.unread, *self.columns]
 
 
-def _join(parts: list[Column], deciding: int) -> tuple[Column, int]:
-    """Only the first `deciding` parts, those of the training files, say whether the column is numeric."""
+def _join(parts: list[Column], deciding: int) -> tuple[Column, pd.Categorical | None]:
+    """The column and its words among numbers. The first `deciding` parts say whether it is numeric."""
     numbers, bad = zip(*map(as_numbers, parts), strict=True)
     if words := sum(bad[:deciding]):
         cells = sum(int(filled(part).sum()) for part in parts[:deciding])
-        if words == cells or words > max(1, (1 - NUMERIC_SHARE) * cells):
-            return joined_text(parts), 0
-    return np.concatenate(numbers), sum(bad)
+        if not is_numeric(words, cells):
+            return joined_text(parts), None
+    return np.concatenate(numbers), joined_text(list(map(words_in, parts))) if any(bad) else None
 
 
 def _check_columns(first: Block, other: Block) -> None:
@@ -68,9 +67,9 @@ def read_table(training: list[Source], test: list[Source], reading: Reading) -> 
     for blocks in files:
         _check_columns(first, blocks[0])
 
-    def join(key: str) -> tuple[Column, int]:
+    def join(key: str) -> tuple[Column, pd.Categorical | None]:
         parts = [block.columns.pop(key) for blocks in files for block in blocks]
-        return (joined_text(parts), 0) if reading.is_text(first.names[key]) else _join(parts, deciding)
+        return (joined_text(parts), None) if reading.is_text(first.names[key]) else _join(parts, deciding)
 
     keys = list(first.columns)
     joined = dict(zip((first.names[key] for key in keys), parallel_map(join, keys), strict=True))
@@ -78,5 +77,5 @@ def read_table(training: list[Source], test: list[Source], reading: Reading) -> 
         {name: column for name, (column, _) in joined.items()},
         [sum(block.rows for block in blocks) for blocks in files],
         [name for name in first.names.values() if name not in joined],
-        {name: bad for name, (_, bad) in joined.items() if bad},
+        {name: words for name, (_, words) in joined.items() if words is not None},
     )

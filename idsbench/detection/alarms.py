@@ -43,41 +43,66 @@ class Alarms:
         return Judgement(probabilities, attack * (alarm | novel), novelty, novel)
 
 
-def threshold_for(scores: np.ndarray, allowed: int) -> float:
-    """A threshold that at most `allowed` scores exceed: halfway between two, where rounding cannot matter."""
-    pivot = np.sort(scores)[max(0, len(scores) - 1 - allowed)]
+def threshold_for(
+    scores: np.ndarray, allowed: float | np.ndarray, weights: np.ndarray | None = None
+) -> float:
+    """A threshold that at most `allowed` scores exceed, placed where rounding cannot matter.
+
+    Each row of `weights` is a way to count the scores, with its own `allowed`. All have to hold.
+    """
+    order = np.argsort(-scores, kind="stable")
+    spent = np.ones((1, len(scores))).cumsum(axis=1) if weights is None else weights[:, order].cumsum(axis=1)
+    too_many = (spent > np.reshape(allowed, (-1, 1)) + 1e-9).any(axis=0)
+    pivot = scores[order[too_many.argmax() if too_many.any() else -1]]
     above = scores[scores > pivot]
-    return float((pivot + above.min()) / 2 if len(above) else pivot)
+    return float((pivot + above.min()) / 2 if len(above) else pivot + 1e-4 * min(pivot, abs(1 - pivot)))
 
 
-def allowance(rows: int, budget: float) -> int:
+def allowance(rows: int, budget: float | None, novelty: bool = False) -> int:
     """How many benign calibration rows may raise an alarm, if new ones are to do so at most at `budget`.
 
-    This is the split-conformal rank: a new row is as likely to take any of the rows + 1 places.
+    This is the split-conformal rank: a new row is as likely to take any of the rows + 1 places. Each
+    threshold takes one place.
     """
-    allowed = math.floor(budget * (rows + 1) + 1e-9) - 1
+    thresholds, budget = bool(budget) + novelty, budget or NOVELTY_BUDGET
+    allowed = math.floor(budget * (rows + 1) + 1e-9) - thresholds
     if allowed < 0:
         raise UserError(
-            f"A false-alarm rate of {budget:g} takes {math.ceil(1 / budget) - 1:,} benign calibration "
-            f"rows, and there are {rows:,}. Raise false_alarm_budget or protocol.calibration_size."
+            f"A false-alarm rate of {budget:g}{' with novelty' * novelty} takes "
+            f"{math.ceil(thresholds / budget - 1e-9) - 1:,} benign calibration rows, and there are {rows:,}. "
+            "Raise false_alarm_budget or protocol.calibration_size."
         )
     return allowed
 
 
+def ways_to_count(flows: np.ndarray, frequent_shares: np.ndarray) -> np.ndarray:
+    """Weights for benign calibration rows, followed by the frequent benign rows of training.
+
+    A budget has to hold by distinct row, by flow, and by flow with the frequent rows at their shares of
+    benign traffic. Each way adds up to the number of calibration rows.
+    """
+    by_flow, absent = flows / flows.mean(), np.zeros(len(frequent_shares))
+    with_frequent = np.r_[by_flow * (1 - frequent_shares.sum()), frequent_shares * len(flows)]
+    return np.array([np.r_[np.ones(len(flows)), absent], np.r_[by_flow, absent], with_frequent])
+
+
 def calibrate(
-    model: Classifier, benign: np.ndarray, budget: float | None, novelty: Novelty | None, novelty_share: float
+    model: Classifier,
+    benign: np.ndarray,
+    budget: float | None,
+    novelty: Novelty | None,
+    novelty_share: float,
+    weights: np.ndarray | None = None,
 ) -> Alarms:
-    """Set thresholds on benign calibration rows. Novelty gets what the classifier leaves of the budget."""
-    if budget is None and not novelty:
-        return Alarms()
-    allowed = allowance(len(benign), budget or NOVELTY_BUDGET)
-    threshold, quiet = None, benign
+    """Set thresholds on benign rows. Novelty gets what the classifier leaves of the budget."""
+    weights = np.ones((1, len(benign))) if weights is None else weights
+    allowed = allowance(round(weights[0].sum()), budget, novelty is not None)
+    threshold, quiet = None, np.ones(len(benign), bool)
     if budget:
         scores = attack_score(model.predict_proba(benign))
-        threshold = threshold_for(scores, int(allowed * (1 - novelty_share)) if novelty else allowed)
-        quiet = benign[scores <= threshold]
+        threshold = threshold_for(scores, int(allowed * (1 - novelty_share)) if novelty else allowed, weights)
+        quiet = scores <= threshold
     if not novelty:
         return Alarms(threshold)
-    # A second threshold takes a second place in the ranking.
-    left = max(0, allowed - (len(benign) - len(quiet)) - bool(budget))
-    return Alarms(threshold, novelty, threshold_for(novelty.scores(quiet), left))
+    left = allowed - weights[:, ~quiet].sum(axis=1)
+    return Alarms(threshold, novelty, threshold_for(novelty.scores(benign[quiet]), left, weights[:, quiet]))

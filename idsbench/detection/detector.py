@@ -1,7 +1,8 @@
 """Everything that a run fitted, ready to score new traffic."""
 
+import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,16 @@ import pandas as pd
 from idsbench.data.blocks import Block, Reading, file_blocks, frame_blocks
 from idsbench.data.cells import Column, as_numbers, as_text, filled
 from idsbench.data.description import DECIMAL_MARKS, Description
-from idsbench.data.duplicates import row_ids
+from idsbench.data.duplicates import firsts, row_ids
 from idsbench.data.identifiers import alert_field
 from idsbench.data.labels import may_be_label
 from idsbench.data.names import column_key
+from idsbench.data.protocol_numbers import respelt
 from idsbench.data.sources import find_sources
 from idsbench.detection.alarms import Alarms, Judgement
+from idsbench.detection.input_check import InputCheck
 from idsbench.detection.profile import Profile
-from idsbench.errors import UserError, listed
+from idsbench.errors import TrafficWarning, UserError, listed
 from idsbench.models.base import Classifier
 from idsbench.preprocessing.encoder import Encoder
 from idsbench.preprocessing.window import Window, per_input, places
@@ -38,6 +41,7 @@ class Scored:
 
     rows: np.ndarray
     block: Block
+    columns: dict[str, Column]  # The features, as the detector reads them.
     x: np.ndarray
     judgement: Judgement
     bad_cells: dict[str, int]
@@ -53,6 +57,7 @@ class Detector:
     model: Classifier
     alarms: Alarms
     profile: Profile
+    attack_labels: list[str] = field(default_factory=list)  # As the training rows had them.
 
     @property
     def owners(self) -> np.ndarray:
@@ -67,10 +72,10 @@ class Detector:
     def judge(self, x: np.ndarray) -> Judgement:
         """Flows repeat, the more so on a few selected features, and equal rows need judging only once."""
         ids = row_ids(x.T)
-        firsts = np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
-        if len(firsts) > 0.95 * len(x):
+        distinct = firsts(ids)
+        if len(distinct) > 0.95 * len(x):
             return self.alarms.judge(self.model, x)
-        found = vars(self.alarms.judge(self.model, x[firsts]))
+        found = vars(self.alarms.judge(self.model, x[distinct]))
         return Judgement(**{name: values[ids] for name, values in found.items() if values is not None})
 
     def reading(self, decimal: str | None = None, context: bool = False) -> Reading:
@@ -86,25 +91,32 @@ class Detector:
 
         return Reading(is_text, is_needed, self.description.columns, DECIMAL_MARKS[decimal])
 
-    def _encode(self, block: Block) -> tuple[np.ndarray, dict[str, int]]:
+    def _features(self, block: Block) -> tuple[dict[str, Column], dict[str, int]]:
+        """The block's features, and the count of words among numbers in each."""
         if missing := [name for name in self.columns if column_key(name) not in block.columns]:
             raise UserError(f"{block.source} lacks columns that the detector needs: {listed(missing, 100)}.")
         columns: dict[str, Column] = {}
         bad_cells = {}
         for feature in self.encoder.features:
-            column = columns[feature.name] = block.columns[column_key(feature.name)]
+            column = block.columns[column_key(feature.name)]
+            if alert_field(feature.name) == "proto" and (
+                feature.categories or isinstance(column, pd.Categorical)
+            ):
+                column = respelt(column, feature.categories and feature.categories + feature.rare)
+            columns[feature.name] = column
             if feature.categories is None:
                 columns[feature.name], bad_cells[feature.name] = as_numbers(column)
                 if bad_cells[feature.name] > max(3, block.rows / 2):
                     words = listed(column[filled(column) & np.isnan(columns[feature.name])][:3])
                     raise UserError(f"{block.source}: {feature.name!r} should hold numbers, not {words}.")
-        return self.encoder.transform(columns, np.arange(block.rows)), bad_cells
+        return columns, bad_cells
 
     def score(self, blocks: Iterable[Block]) -> Iterator[Scored]:
         """Score blocks in order. A window reaches back into earlier blocks of the same file."""
         done, source, most = 0, None, max(1, SCORED_CELLS // len(self.owners))
         for block in (part for whole in blocks for part in whole.cut(most)):
-            x, bad_cells = self._encode(block)
+            columns, bad_cells = self._features(block)
+            x = self.encoder.transform(columns, np.arange(block.rows))
             if self.window:
                 names = np.full(block.rows, "", dtype=object)
                 for column in self.description.group:
@@ -116,17 +128,27 @@ class Detector:
                 x = self.window.expand(past, series, np.arange(len(past) - block.rows, len(past)))
                 recent = places(series, from_end=True) < self.window.length - 1
                 past, past_names = past[recent], past_names[recent]
-            yield Scored(np.arange(done, done + block.rows), block, x, self.judge(x), bad_cells)
+            yield Scored(np.arange(done, done + block.rows), block, columns, x, self.judge(x), bad_cells)
             done += block.rows
 
     def predict(self, traffic: pd.DataFrame | str | Path) -> pd.DataFrame:
-        """A row for each row of a data frame, or of whatever `idsbench run` can read."""
-        reading = self.reading()
+        """Score a data frame, or whatever `idsbench run` can read, and return a row for each row.
+
+        The result has a data frame's own index, so it joins back. Empty columns, unseen categories and
+        drift each give a `TrafficWarning`.
+        """
+        reading, check = self.reading(), InputCheck(self.encoder, self.profile)
         if isinstance(traffic, pd.DataFrame):
             blocks = frame_blocks(traffic, reading)
         else:
             blocks = (block for source in find_sources(traffic) for block in file_blocks(source, reading))
-        frames = [verdict_frame(part.rows, part.judgement, self.classes) for part in self.score(blocks)]
+        frames = []
+        for part in self.score(blocks):
+            frames.append(verdict_frame(part.rows, part.judgement, self.classes))
+            check.add(part.columns, part.x, part.bad_cells)
         if not frames:
             raise UserError("There are no rows to score.")
-        return pd.concat(frames, ignore_index=True)
+        for message in check.warnings():
+            warnings.warn(message, TrafficWarning, stacklevel=2)
+        scores = pd.concat(frames, ignore_index=True)
+        return scores.set_axis(traffic.index) if isinstance(traffic, pd.DataFrame) else scores

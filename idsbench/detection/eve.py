@@ -15,12 +15,12 @@ import pandas as pd
 from idsbench.data.cells import as_text
 from idsbench.data.identifiers import alert_field
 from idsbench.data.names import column_key
+from idsbench.data.protocol_numbers import PROTOCOLS
 from idsbench.detection.alarms import attack_score
 from idsbench.detection.detector import Detector, Scored
 from idsbench.detection.explanation import weigh_features
 
 NAMED_FEATURES = 3
-PROTOCOLS = {"1": "ICMP", "6": "TCP", "17": "UDP", "58": "IPv6-ICMP"}
 TIME = "%Y-%m-%dT%H:%M:%S.%f%z"
 
 
@@ -56,7 +56,7 @@ def _context(scored: Scored, rows: np.ndarray) -> dict[str, list]:
                 None if time == "NaT" else time + "+0000" for time in np.datetime_as_string(times).tolist()
             ]
         elif role == "proto":
-            words = [PROTOCOLS.get(word, word.upper()) for word in words]
+            words = [PROTOCOLS.get(word, [word.upper()])[0] for word in words]
         elif role.endswith("port"):
             words = [int(float(word)) if re.fullmatch(r"[0-9]{1,5}(\.0)?", word) else None for word in words]
         fields[role] = [words[code] for code in text.codes]

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from idsbench.fingerprints import fingerprint
+from idsbench.result import Result
 
 METHOD = ("selector", "tuner", "model")
 CONTROL_SEARCHES = ("none", "random_search")
@@ -31,7 +32,7 @@ COSTED_STAGES = ("normalize", "select", "tune", "train", "predict_test")
 LOWER_IS_BETTER = ("brier", "false_alarm_rate")
 
 
-def cost_seconds(result: dict) -> float:
+def cost_seconds(result: Result) -> float:
     """What the method takes on its own: a reused stage counts at its first cost, and reading not at all."""
     return sum(result["reused"].get(stage, result["seconds"][stage]) for stage in COSTED_STAGES)
 
@@ -60,17 +61,17 @@ def _arm_settings(config: dict) -> dict[str, Any]:
 class Arm:
     label: str
     settings: dict[str, Any]
-    runs: dict[str, dict]  # By split.
+    runs: dict[str, Result]  # By split.
 
     @property
     def config(self) -> dict:
         return next(iter(self.runs.values()))["config"]
 
-    def values(self, metric: str) -> pd.Series:
+    def values(self, metric: str, per_flow: bool = False) -> pd.Series:
         """By split."""
-        return pd.Series(
-            {split: run["metrics"]["test"][metric] for split, run in self.runs.items()}, dtype=float
-        ).dropna()
+        sources = {split: run["per_flow"] if per_flow else run for split, run in self.runs.items()}
+        found = {split: source["metrics"]["test"].get(metric) for split, source in sources.items() if source}
+        return pd.Series(found, dtype=float).dropna()
 
     def is_control_for(self, other: "Arm") -> bool:
         """Plain LightGBM, or the other arm with a search left out or replaced by random search."""
@@ -93,7 +94,7 @@ class Cohort:
     arms: list[Arm]  # The best first.
 
     @property
-    def example(self) -> dict:
+    def example(self) -> Result:
         return next(iter(self.arms[0].runs.values()))
 
     def table(self, metric: str) -> pd.DataFrame:
@@ -135,12 +136,13 @@ def _label(settings: dict[str, Any], everyone: list[dict[str, Any]]) -> str:
     return f"{method} [{', '.join(details)}]" if details else method
 
 
-def _cohort(results: list[dict], metric: str) -> Cohort:
-    runs: dict[str, dict[str, dict]] = defaultdict(dict)
+def _cohort(results: list[Result], metric: str) -> Cohort:
+    runs: dict[str, dict[str, Result]] = defaultdict(dict)
     settings = {}
     for result in results:
-        # A release may change what a method does.
+        # A release, or an edit to the code, may change what a method does.
         own = _arm_settings(result["config"]) | {"version": result["environment"]["versions"]["idsbench"]}
+        own |= {f"{part}.code".removeprefix("idsbench."): code for part, code in result["code"].items()}
         settings[fingerprint(own)] = own
         runs[fingerprint(own)].setdefault(result["split"], result)  # A repeat of a run is no new evidence.
     arms = []
@@ -158,7 +160,7 @@ def _cohort(results: list[dict], metric: str) -> Cohort:
     )
 
 
-def cohorts(results: list[dict], metric: str) -> list[Cohort]:
+def cohorts(results: list[Result], metric: str) -> list[Cohort]:
     found = defaultdict(list)
     for result in results:
         config = result["config"]
@@ -167,6 +169,8 @@ def cohorts(results: list[dict], metric: str) -> list[Cohort]:
             for k, v in config["protocol"].items()
             if result["protocol"] == "paper" or not k.startswith("paper_")
         }
+        # It changes the test rows only where there are frequent ones, and their count then shows it.
+        protocol["frequent_share"] = result["repeats"]["frequent"]["flows"]
         # Balancing before the split changes the test rows themselves.
         balancer = config["balancer"] if protocol.get("paper_balances_first") else None
         key = fingerprint([protocol, config["budget"], balancer])

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-RESAMPLES = 1000
 
-
-def confusion(true: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
+def confusion(
+    true: np.ndarray, predicted: np.ndarray, classes: int, flows: np.ndarray | None = None
+) -> np.ndarray:
     """A row for each true class."""
-    return np.bincount(true * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    return np.bincount(true * classes + predicted, flows, classes**2).astype(int).reshape(classes, classes)
 
 
 def number(value: float | np.ndarray) -> float | None:
@@ -28,7 +28,7 @@ def _by_class(matrix: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def _overall(matrix: np.ndarray) -> dict[str, np.ndarray]:
+def overall(matrix: np.ndarray) -> dict[str, np.ndarray]:
     """Of one matrix or a stack. Macro averages cover the classes that occur or are predicted."""
     matrix = matrix.astype(float)
     hits, true, predicted = np.einsum("...ii->...", matrix), matrix.sum(axis=-1), matrix.sum(axis=-2)
@@ -52,7 +52,7 @@ def _overall(matrix: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def from_confusion(matrix: np.ndarray) -> dict[str, float | None]:
-    return {name: number(value) for name, value in _overall(matrix).items()}
+    return {name: number(value) for name, value in overall(matrix).items()}
 
 
 def per_class(matrix: np.ndarray) -> list[dict[str, float | None]]:
@@ -87,14 +87,4 @@ def all_metrics(
         "auc": None if np.isnan(areas).all() else float(np.nanmean(areas)),
         # As in scikit-learn, the binary score is halved to lie between 0 and 1.
         "brier": max(0.0, float(1 + squares / len(true))) / (2 if classes == 2 else 1),
-    }
-
-
-def intervals(matrix: np.ndarray) -> dict[str, list[float]]:
-    """95% bootstrap intervals, with rows resampled within their class."""
-    rng = np.random.default_rng(0)
-    draws = [rng.multinomial(row.sum(), row / max(1, row.sum()), RESAMPLES) for row in matrix]
-    found = _overall(np.stack(draws, axis=1))
-    return {
-        name: np.quantile(v, [0.025, 0.975]).tolist() for name, v in found.items() if not np.isnan(v).any()
     }

@@ -4,36 +4,47 @@ import numpy as np
 import pandas as pd
 
 from idsbench.evaluation.metrics import number
+from idsbench.result import Attacks, Operating
 
 FALSE_ALARM_RATES = [*(step / 10**power for power in (4, 3, 2, 1) for step in (1, 1.5, 2, 3, 5, 7)), 1.0]
 ATTACK_SHARES = [0.001, 0.01, 0.1]
 
 
-def detection_curve(scores: np.ndarray, attack: np.ndarray) -> list[float] | None:
+def resolved(curve: list, benign_rows: int) -> list[float | None]:
+    """None at each false-alarm rate that amounts to less than one of the benign rows."""
+    rates = zip(FALSE_ALARM_RATES, curve, strict=True)
+    return [found if rate * benign_rows > 1 - 1e-9 else None for rate, found in rates]
+
+
+def detection_curve(scores: np.ndarray, attack: np.ndarray) -> list[float | None] | None:
     """The best detection rate at each of FALSE_ALARM_RATES."""
     benign, attacks = np.r_[-np.inf, np.sort(scores[~attack])][::-1], np.sort(scores[attack])
     if len(benign) == 1 or not len(attacks):
         return None
     thresholds = benign[(np.array(FALSE_ALARM_RATES) * (len(benign) - 1) + 1e-9).astype(int)]
-    return (1 - np.searchsorted(attacks, thresholds, "right") / len(attacks)).tolist()
+    return resolved(
+        (1 - np.searchsorted(attacks, thresholds, "right") / len(attacks)).tolist(), len(benign) - 1
+    )
 
 
-def operating_summary(predictions: pd.DataFrame, classes: list[str]) -> dict:
+def operating_summary(predictions: pd.DataFrame, classes: list[str]) -> Operating:
     attack = (predictions["true"] != classes[0]).to_numpy()
     alarm, seen = predictions["predicted"] != classes[0], predictions["seen"].to_numpy()
     scores = predictions.reindex(columns=[f"p_{name}" for name in classes[1:]]).sum(axis=1).to_numpy()
-    detected, false = alarm[attack].mean(), alarm[~attack].mean()
-    kinds = {"all": attack, "seen": attack & seen, "unseen": attack & ~seen}
+    # An analyst sees every flow's alarm. No false one among n rows shows only that they are rarer than 1/n.
+    flows = predictions["flows"]
+    detected, false = (
+        flows[side & alarm].sum() / (flows[side].sum() or np.nan) for side in (attack, ~attack)
+    )
+    false = false or 1 / (~attack).sum()
     by_type = predictions[attack].assign(alarm=alarm).groupby(["type", "seen"])["alarm"].agg(["size", "mean"])
+
+    def among(rows: np.ndarray) -> Attacks:
+        curve = detection_curve(scores[rows | ~attack], attack[rows | ~attack])
+        return {"rows": int(rows.sum()), "detection_rate": number(alarm[rows].mean()), "curve": curve}
+
     return {
-        "attacks": {
-            kind: {
-                "rows": int(rows.sum()),
-                "detection_rate": number(alarm[rows].mean()),
-                "curve": detection_curve(scores[rows | ~attack], attack[rows | ~attack]),
-            }
-            for kind, rows in kinds.items()
-        },
+        "attacks": {"all": among(attack), "seen": among(attack & seen), "unseen": among(attack & ~seen)},
         "false_alarm_rates": FALSE_ALARM_RATES,
         "types": [
             {"type": name, "seen": bool(known), "rows": int(rows), "detection_rate": rate}

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 LEVEL = 0.05
+DIGITS = 12  # Rank tests round to these, or rounding errors would break ties.
 
 
 def mean_and_margin(values: Sequence[float] | np.ndarray) -> tuple[float, float | None]:
@@ -21,6 +22,7 @@ def mean_and_margin(values: Sequence[float] | np.ndarray) -> tuple[float, float 
 
 def wilcoxon(differences: np.ndarray) -> float:
     """The two-sided p-value of the signed-rank test."""
+    differences = differences.round(DIGITS)
     return float(stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
 
 
@@ -46,6 +48,7 @@ def anova(samples: Sequence[np.ndarray]) -> tuple[float, float] | None:
 
 def friedman(table: np.ndarray) -> tuple[np.ndarray, tuple[float, float] | None]:
     """For a table of (split, method) where more is better: mean ranks, and χ² with its p-value if defined."""
+    table = table.round(DIGITS)
     ranks = stats.rankdata(-table, axis=1).mean(axis=0)
     if table.shape[0] < 2 or table.shape[1] < 3 or not np.ptp(table, axis=1).any():
         return ranks, None

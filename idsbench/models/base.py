@@ -6,7 +6,7 @@ underscore, as arrays, JSON values or other models: that is all that a saved det
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -15,7 +15,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from idsbench.bounds import Seed, Several
-from idsbench.errors import UserError
+from idsbench.data.labels import BENIGN_NAMES, BINARY_CODES
+from idsbench.data.names import label_key
+from idsbench.errors import UserError, listed
 from idsbench.parallel import blocks, parallel_map, serial_libraries
 from idsbench.rows import Rows
 
@@ -34,6 +36,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     seed: Seed = 0
     max_rows: Several | None = None  # Fit on a stratified sample of at most this many rows.
 
+    needs_benign: ClassVar[bool] = False  # Whether it treats class 0 unlike the others.
+    benign_ = 0  # The benign label's position in `classes_`. It is stored only if not 0.
+
     @abstractmethod
     def learn(self, train: Rows, validation: Rows) -> None:
         """Set the fitted attributes. Labels run from 0 to `class_count` - 1, and all occur in `train`."""
@@ -51,13 +56,38 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def class_count(self) -> int:
         return len(self.classes_)
 
-    def fit(self, X: Any, y: Any, validation: Rows | None = None) -> Self:
-        """Without `validation` rows, a stratified 15% of the given ones is held out."""
+    @property
+    def _codes(self) -> np.ndarray:
+        """For each of the sorted `classes_`, its number inside the model, and the reverse: benign is 0."""
+        codes = np.arange(self.class_count)
+        codes[[0, self.benign_]] = self.benign_, 0
+        return codes
+
+    def _find_benign(self, benign: Any) -> int:
+        labels = self.classes_.tolist()
+        if benign is not None and benign not in labels:
+            raise UserError(f"No row has the benign label {benign!r}; the labels are {listed(labels)}.")
+        usual = [label for label in labels if label_key(str(label)) in BENIGN_NAMES] or [
+            label for label in labels if label_key(str(label)) in dict(BINARY_CODES)
+        ]
+        if benign is None and len(usual) != 1 and self.needs_benign:
+            raise UserError(
+                f"It is not clear which label is benign among {listed(labels)}. Pass benign= to fit."
+            )
+        return labels.index((usual or labels)[0] if benign is None else benign)
+
+    def fit(self, X: Any, y: Any, validation: Rows | None = None, *, benign: Any = None) -> Self:
+        """Without `validation` rows, a stratified 15% of the given ones is held out.
+
+        `benign` is the label of benign rows, if it has none of the usual names (`benign`, `normal`, 0).
+        """
         for name in set(vars(self)) - {field.name for field in fields(self)}:
             if not name.startswith("_"):
                 delattr(self, name)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        train = Rows(check_array(X, dtype=np.float32, order="C"), codes)
+        if position := self._find_benign(benign):
+            self.benign_ = position
+        train = Rows(check_array(X, dtype=np.float32, order="C"), self._codes[codes])
         self.n_features_in_ = train.x.shape[1]
         if self.class_count < 2:
             raise UserError("A classifier needs rows of two classes or more.")
@@ -65,7 +95,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
             train, validation = train.split(0.15, self.seed)
         else:
             validation = validation.take(np.isin(validation.y, self.classes_))
-            validation = Rows(validation.x, np.searchsorted(self.classes_, validation.y))
+            validation = Rows(validation.x, self._codes[np.searchsorted(self.classes_, validation.y)])
         train = train.sample(self.max_rows, self.seed)
         self.fit_rows_ = len(train)
         with serial_libraries():
@@ -87,6 +117,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
         with serial_libraries():
             parallel_map(fill, blocks(len(x), BLOCK_ROWS))
+        if self.benign_:
+            return probabilities[:, self._codes], self._codes[decisions]
         return probabilities, decisions
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -118,7 +150,7 @@ class ScoringClassifier(Classifier):
         parts = blocks(len(validation), BLOCK_ROWS)
         scores = np.concatenate(parallel_map(lambda part: self.scores(validation.x[part]), parts))
         if not np.isfinite(scores).all():
-            raise Diverged(f"{type(self).__name__}'s scores are not finite. Try preprocessing=quantile.")
+            raise Diverged(f"{type(self).__name__}'s scores are not finite. Try preprocessing=stretched.")
 
         def loss(log_temperature: float) -> float:
             logs = log_softmax(scores / np.exp(log_temperature), axis=1)

@@ -9,7 +9,7 @@ import numpy as np
 from idsbench import progress
 from idsbench.bounds import Count, NonNegative, Positive, Probability, Several
 from idsbench.models.base import Classifier
-from idsbench.parallel import library_threads
+from idsbench.preprocessing.binning import boost
 from idsbench.rows import Rows
 
 
@@ -25,36 +25,20 @@ class LightGBM(Classifier):
     patience: Count | None = 25
 
     def learn(self, train: Rows, validation: Rows) -> None:
-        binary = self.class_count == 2
         record: dict = {}
         settings = {
-            "objective": "binary" if binary else "multiclass",
-            "num_class": 1 if binary else self.class_count,
+            "min_data_in_leaf": self.leaf_rows,
             "num_leaves": self.leaves,
             "learning_rate": self.learning_rate,
-            "min_data_in_leaf": min(self.leaf_rows, max(1, len(train) // 20)),
             "feature_fraction": max(self.column_share, 1e-6),
             "lambda_l2": self.ridge,
             "extra_trees": self.random_cuts,
-            "max_delta_step": 5.0,
             "seed": self.seed,
-            "deterministic": True,
-            "force_col_wise": True,
-            "feature_pre_filter": False,
-            "num_threads": library_threads(),
-            "verbosity": -1,
         }
-        data = lightgbm.Dataset(train.x, train.y)
         stopping = [lightgbm.early_stopping(self.patience, verbose=False)] if self.patience else []
         with progress.task("Training LightGBM", self.trees) as advance:
-            booster = lightgbm.train(
-                settings,
-                data,
-                self.trees,
-                [lightgbm.Dataset(validation.x, validation.y, reference=data)],
-                ["validation"],
-                callbacks=[*stopping, lightgbm.record_evaluation(record), lambda _: advance(1)],
-            )
+            callbacks = [*stopping, lightgbm.record_evaluation(record), lambda _: advance(1)]
+            booster = boost(train, self.trees, settings, validation=validation, callbacks=callbacks)
         # What follows the trees names the thread count, which is no part of the model.
         self.text_ = booster.model_to_string().partition("\nfeature_importances:")[0]
         self.losses_ = {"validation": [float(loss) for loss in next(iter(record["validation"].values()))]}

@@ -63,6 +63,8 @@ class DBSCAN(Prototypes):
     core_share: Share = 0.9  # ε makes this share of the rows core points.
     max_rows: Several | None = 10_000
 
+    needs_benign = True
+
     def learn(self, train: Rows, validation: Rows) -> None:
         count = min(self.neighbours, len(train))
         squared = np.quantile(
@@ -115,6 +117,8 @@ class KODE(Committee):
 
     clusters: Count = 64
     max_rows: Several | None = 10_000
+
+    needs_benign = True
 
     def members(self) -> list[Classifier]:
         return [

@@ -96,6 +96,8 @@ class OneClassSVM(KernelMachine):
 
     outlier_share: Share = 0.05  # ν
 
+    needs_benign = True
+
     def learn(self, train: Rows, validation: Rows) -> None:
         benign = train.x[train.y == 0]
         gamma, self.attacks_ = self.gamma_for(benign), attack_shares(train.y)

@@ -12,6 +12,7 @@ from idsbench.devices import resolve_device
 from idsbench.models.training import Trained, train_network
 from idsbench.rows import Rows
 
+RAREST_SHARE = 0.001
 # PyTorch draws initial weights from one global generator, and networks are built side by side.
 _building = threading.Lock()
 
@@ -19,6 +20,12 @@ _building = threading.Lock()
 def brier(logits: Tensor, y: Tensor) -> Tensor:
     """Picks the best epoch. Cross-entropy would stop early on a few confident mistakes."""
     return (logits.softmax(dim=1) - nn.functional.one_hot(y, logits.shape[1])).square().sum(dim=1).mean()
+
+
+def _with_rare_classes_repeated(rows: Rows) -> Rows:
+    """Between sightings of a very rare class, a network would forget it."""
+    copies = np.ceil(RAREST_SHARE * len(rows) / np.bincount(rows.y)).astype(int)
+    return rows if copies.max() == 1 else rows.take(np.repeat(np.arange(len(rows)), copies[rows.y]))
 
 
 class Network(Trained):
@@ -48,7 +55,7 @@ class Network(Trained):
         return network.requires_grad_(False)
 
     def learn(self, train: Rows, validation: Rows) -> None:
-        network = self.build()
+        network, train = self.build(), _with_rare_classes_repeated(train)
         self.initialize(network, train.x)
         fit, check = ((self.tensor(rows.x), self.tensor(rows.y)) for rows in (train, validation))
         self.losses_ = train_network(self, network, fit, check, nn.functional.cross_entropy, brier)

@@ -1,19 +1,22 @@
 """From a table's columns to a matrix of model inputs."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import Column, as_text
+from idsbench.data.cells import Column, as_text, filled
+from idsbench.data.duplicates import firsts
 from idsbench.parallel import blocks, parallel_map
-from idsbench.preprocessing.scaling import Scale, fit_scale
+from idsbench.preprocessing.scaling import Scale, fit_scale, stretched
 from idsbench.preprocessing.settings import Preprocessing
+from idsbench.rows import Rows
 
 # A category with fewer training rows says more about those rows than about traffic.
 RARE_ROWS = 5
 MOST_CATEGORIES = {"ordinal": 1000, "one_hot": 32}
+MOST_RARE = 5000
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,9 @@ class Feature:
     name: str
     scale: Scale | None  # None for a one-hot encoding.
     categories: list[str | None] | None = None  # In code order. None stands for all rare and unseen ones.
+    # What else the training rows held, so that scoring can tell what is new.
+    rare: list[str] = field(default_factory=list)
+    gap_share: float = 0.0
 
     @property
     def width(self) -> int:
@@ -81,19 +87,41 @@ class Encoder:
         return out
 
 
-def fit_encoder(
-    columns: Mapping[str, Column], rows: np.ndarray, attack: np.ndarray, settings: Preprocessing
+def _stretched(
+    encoder: Encoder, columns: Mapping[str, Column], rows: np.ndarray, y: np.ndarray, seed: int
 ) -> Encoder:
-    """Fit on the given rows alone. `attack` marks the attacks among them."""
+    from idsbench.preprocessing.stretching import split_gains, stretching_rows
+
+    drawn = stretching_rows(y, seed)
+    x = encoder.transform(columns, rows[drawn])
+    gains = split_gains(Rows(x, y[drawn]), seed)
+    return Encoder(
+        [
+            replace(feature, scale=stretched(feature.scale, x[:, at], gains[at]))
+            if feature.scale
+            else feature
+            for feature, at in zip(encoder.features, firsts(encoder.owners), strict=True)
+        ]
+    )
+
+
+def fit_encoder(
+    columns: Mapping[str, Column], rows: np.ndarray, y: np.ndarray, settings: Preprocessing, seed: int = 0
+) -> Encoder:
+    """Fit on the given rows alone. `y` holds their classes."""
+    attack = y > 0
 
     def fit(name: str) -> Feature:
         column = columns[name][rows]
+        gap_share = 1 - float(filled(column).mean())
         if isinstance(column, np.ndarray):
-            return Feature(name, fit_scale(column, settings.name))
+            return Feature(name, fit_scale(column, settings.name), gap_share=gap_share)
         categories = _ranked(column, attack, MOST_CATEGORIES[settings.encoding])
-        ordinal = settings.encoding == "ordinal"
-        return Feature(
-            name, fit_scale(_codes(column, categories), settings.name) if ordinal else None, categories
+        scale = (
+            fit_scale(_codes(column, categories), settings.name) if settings.encoding == "ordinal" else None
         )
+        rare = sorted(set(column.unique()) - set(categories))[:MOST_RARE]
+        return Feature(name, scale, categories, rare, gap_share)
 
-    return Encoder(parallel_map(fit, columns))
+    encoder = Encoder(parallel_map(fit, columns))
+    return _stretched(encoder, columns, rows, y, seed) if settings.name == "stretched" else encoder

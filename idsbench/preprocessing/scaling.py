@@ -1,6 +1,7 @@
 """Fill a column's gaps and scale it, with figures taken from training rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -11,6 +12,9 @@ QUANTILES = 512
 SAMPLE_ROWS = 200_000
 # Beyond this, values grow only logarithmically: their order is kept, and their squares fit float32.
 HUGE = 1e15
+# For `stretched`: the knots between the training extremes; the rise for each factor of e beyond them; and
+# the share of the scale that goes to the values where classes part.
+LOG_KNOTS, TAIL_RISE, STRETCH = 64, 0.25, 0.8
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -61,17 +65,67 @@ class Scale:
         return _apply(values.astype(np.float64), self.fills, self.knots, self.levels, self.clip)
 
 
+def _ranks(ordered: np.ndarray, low: float, high: float) -> tuple[np.ndarray, np.ndarray]:
+    """Knots and their ranks. Equal values share their middle rank, but the extremes are 0 and 1."""
+    knots = np.unique(np.r_[low, ordered[np.linspace(0, len(ordered) - 1, QUANTILES).astype(int)], high])
+    ranks = (np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right") - 1) / 2
+    return knots, np.r_[0.0, ranks[1:-1].clip(0) / max(1, len(ordered) - 1), 1.0][: len(knots)]
+
+
+def _ranks_with_tails(ordered: np.ndarray, fills: np.ndarray) -> Scale:
+    """The mean of a value's rank and its place on a logarithmic axis, which goes on beyond the range.
+
+    Ranks alone would put a value a thousand times the largest benign one right beside it.
+    """
+    low, middle, high = fills
+    distances = abs(np.r_[low, ordered, high] - middle)
+    unit = max(np.median(distances[distances > 0]), 1e-30) if low < high else max(1.0, abs(low))
+
+    def place(values: Any) -> np.ndarray:
+        return np.arcsinh((values - middle) / unit)
+
+    beyond = np.r_[0.25, 0.5, np.arange(1, place(100 * HUGE) + 1)]
+    places = np.r_[
+        place(low) - beyond, np.linspace(place(low), place(high), LOG_KNOTS)[1:-1], place(high) + beyond
+    ]
+    ranked, ranks = _ranks(ordered, low, high)
+    knots = np.unique(np.r_[ranked, middle + unit * np.sinh(places)])
+    inside = place(knots.clip(low, high))
+    logarithmic = (inside - place(low)) / ((place(high) - place(low)) or 1.0)
+    levels = (np.interp(inside, place(ranked), ranks) + logarithmic) / 2
+    return Scale(fills, knots, levels + TAIL_RISE * (place(knots) - inside), True)
+
+
+def stretched(scale: Scale, sample: np.ndarray, gains: dict[float, float]) -> Scale:
+    """The scale with a step at each level where trees split the scaled `sample`, as high as √gain."""
+    if not gains:
+        return scale
+    cuts, distinct = np.array(sorted(gains)), np.unique(sample).astype(float)
+    above, gap = np.unique(
+        np.searchsorted(distinct, cuts, "right").clip(1, len(distinct) - 1), return_inverse=True
+    )
+    heights = np.r_[0, np.bincount(gap, np.sqrt([gains[cut] for cut in cuts])).cumsum()]
+    # A step takes the middle third of the gap between the sample's values on either side of its cut.
+    thirds = np.outer(distinct[above] - distinct[above - 1], [1 / 3, 2 / 3])
+    corners = (distinct[above - 1, None] + thirds).ravel()
+    knots = np.union1d(scale.knots, np.interp(corners, scale.levels, scale.knots))
+    levels = np.interp(knots, scale.knots, scale.levels)
+    steps = np.interp(levels, corners, heights.repeat(2)[1:-1] / heights[-1])
+    inside = levels.clip(0, 1)
+    return replace(scale, knots=knots, levels=levels + STRETCH * (steps - inside))
+
+
 def fit_scale(values: np.ndarray, scaling: Scaling) -> Scale:
+    """For `stretched`, the scale before any stretching, which takes the classes."""
     finite = _finite(values.astype(np.float64))
     finite = finite if len(finite) else np.zeros(1)
     ordered = np.sort(finite[:: -(-len(finite) // SAMPLE_ROWS)])
     low, high = finite.min(), finite.max()
     fills = np.array([low, np.median(ordered), high])
+    if scaling == "stretched":
+        return _ranks_with_tails(ordered, fills)
     if scaling == "quantile" and low < high:
-        knots = np.unique(np.r_[low, ordered[np.linspace(0, len(ordered) - 1, QUANTILES).astype(int)], high])
-        # Equal values share their middle rank, but the smallest is 0 and the largest 1.
-        ranks = (np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right") - 1) / 2
-        return Scale(fills, knots, np.r_[0.0, ranks[1:-1].clip(0) / max(1, len(ordered) - 1), 1.0], True)
+        return Scale(fills, *_ranks(ordered, low, high), True)
     origin, unit = {"none": (0.0, 1.0), "zscore": (finite.mean(), finite.std())}.get(
         scaling, (low, high - low)
     )

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-Scaling = Literal["quantile", "minmax", "zscore", "none"]
+Scaling = Literal["stretched", "quantile", "minmax", "zscore", "none"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Preprocessing:
-    name: Scaling = "quantile"
+    name: Scaling = "stretched"
     encoding: Literal["ordinal", "one_hot"] = "ordinal"
     window: Annotated[int, Field(ge=2, le=1000)] | None = None
     window_as: Literal["statistics", "sequence"] = "statistics"

@@ -23,6 +23,7 @@ def audit_tables(audit: dict) -> list[Table]:
             + (f", {audit['groups']:,} groups" if audit["groups"] else ""),
         ],
         ["Known releases", ", ".join(sorted(releases))],
+        ["Unlabelled rows", f"{audit['unlabelled']:,}"],
         ["Duplicate training rows", f"{audit['duplicates']:,}"],
         ["Equal rows with different labels", f"{audit['equal_rows_with_different_labels']:,}"],
         *(
@@ -38,6 +39,7 @@ def audit_tables(audit: dict) -> list[Table]:
         ["Infinities", _counted(audit["infinities"])],
         ["Gaps", _counted(audit["gaps"])],
         ["Words among numbers", _counted(audit["words_among_numbers"])],
+        ["Nearly perfect on their own", ", ".join(audit["suspicious_columns"])],
         *left_out_lines(audit["left_out"]),
     ]
     columns: list[list[Cell]] = [

@@ -3,6 +3,7 @@
 from idsbench.evaluation.cohorts import Arm, Cohort, is_published_system
 from idsbench.reporting.cohort_tables import cohort_title, estimate, split_ratio
 from idsbench.reporting.tables import METRICS, Cell, Table, measure
+from idsbench.result import Result
 
 
 def _claims_for(config: dict) -> list[dict]:
@@ -16,7 +17,7 @@ def _setting(claim: dict) -> str:
     return claim["dataset"] + (f", {split_ratio(claim['test_size'])}" if claim["test_size"] else "")
 
 
-def published_table(result: dict) -> Table:
+def published_table(result: Result) -> Table:
     config, test = result["config"], result["metrics"]["test"]
     published = config.get("published") or {"system": "", "note": ""}
     rows: list[list[Cell]] = []

@@ -58,7 +58,8 @@ def _detection_and_cost(cohort: Cohort, metric: str, curves: Any, costs: Any) ->
         runs = list(arm.runs.values())
         rates = runs[0]["detection"]["false_alarm_rates"]
         found = [curve for run in runs if (curve := run["detection"]["attacks"]["all"]["curve"])]
-        (line,) = curves.plot(rates, np.mean(found or [np.full(len(rates), np.nan)], axis=0))
+        # A rate that any run cannot resolve is NaN, and is not drawn.
+        (line,) = curves.plot(rates, np.array(found or [[None] * len(rates)], float).mean(axis=0))
         point = np.mean([cost_seconds(run) for run in runs]), arm.values(metric).mean()
         costs.plot(
             *point, marker=marker, color=line.get_color(), linestyle=line.get_linestyle(), label=arm.label
@@ -69,11 +70,18 @@ def _detection_and_cost(cohort: Cohort, metric: str, curves: Any, costs: Any) ->
     legend(costs, **BESIDE)
 
 
+def _costs(run: Any, stage: str) -> list[float]:
+    return run["search"][stage]["convergence"]
+
+
 def _convergence(cohort: Cohort, stage: str, axes: Any) -> None:
     drawn: list[list[float]] = []
     for arm in cohort.arms:
-        curves = [run["search"][stage].get("convergence") for run in arm.runs.values()]
-        if all(curves) and (mean := np.mean(curves, axis=0).tolist()) not in drawn:
+        # A search that stopped early keeps its last cost.
+        curves = pd.DataFrame([costs for run in arm.runs.values() if (costs := _costs(run, stage))]).ffill(
+            axis=1
+        )
+        if len(curves) and (mean := curves.mean().tolist()) not in drawn:
             drawn.append(mean)
             axes.step(np.arange(1, len(mean) + 1), mean, where="post", label=arm.label)
     axes.set(xlabel="Evaluations", ylabel="Best cost")
@@ -126,7 +134,7 @@ def cohort_sketches(cohort: Cohort, metric: str) -> list[Sketch]:
             ),
         ]
     for stage, title in {"select": "Feature selection", "tune": "Tuning"}.items():
-        if any(run["search"][stage]["evaluations"] for arm in cohort.arms for run in arm.runs.values()):
+        if any(_costs(run, stage) for arm in cohort.arms for run in arm.runs.values()):
             sketches.append(
                 Sketch(
                     f"convergence_{stage}",

@@ -4,6 +4,7 @@ import numpy as np
 
 from idsbench.evaluation import statistics
 from idsbench.evaluation.cohorts import LOWER_IS_BETTER, Arm, Cohort, cost_seconds
+from idsbench.reporting.notes import has_test_file
 from idsbench.reporting.tables import METRICS, Cell, Number, Table, count, measure
 
 
@@ -15,7 +16,7 @@ def cohort_title(cohort: Cohort) -> str:
     example = cohort.example
     config, files = example["config"], example["dataset"]["files"]
     dataset, split = config["dataset"], split_ratio(config["protocol"]["test_size"])
-    if any(file["role"] == "test" for file in files):
+    if has_test_file(example):
         split = "test file"
     elif example["protocol"] == "kfold":
         split = f"{config['protocol']['folds']} folds"
@@ -30,18 +31,22 @@ def cohort_title(cohort: Cohort) -> str:
     return ", ".join([dataset["name"] + source, task, *caps, protocol, budget])
 
 
-def estimate(arm: Arm, metric: str) -> Number:
-    values = arm.values(metric)
+def estimate(arm: Arm, metric: str, per_flow: bool = False) -> Number:
+    values = arm.values(metric, per_flow)
     return measure(metric, *statistics.mean_and_margin(values)) if len(values) else Number(None)
 
 
 def leaderboard(cohort: Cohort, metric: str) -> Table:
     shown = list(dict.fromkeys([metric, "accuracy", "balanced_accuracy", "false_alarm_rate"]))
+    runs = [run for arm in cohort.arms for run in arm.runs.values()]
+    has_repeats = any((run["repeats"]["test_flows"] or 0) > run["dataset"]["rows"]["test"] for run in runs)
+    per_flow = list(dict.fromkeys([metric, "false_alarm_rate"])) if has_repeats else []
     rows: list[list[Cell]] = [
         [
             arm.label,
             count(len(arm.runs)),
             *(estimate(arm, name) for name in shown),
+            *(estimate(arm, name, per_flow=True) for name in per_flow),
             Number(float(np.mean([len(run["features"]["selected"]) for run in arm.runs.values()])), "{:.1f}"),
             Number(float(np.mean([cost_seconds(run) for run in arm.runs.values()])), "{:,.1f}"),
         ]
@@ -49,13 +54,21 @@ def leaderboard(cohort: Cohort, metric: str) -> Table:
     ]
     budget = [f"{key} {value}" for key, value in cohort.example["config"]["budget"].items() if key != "name"]
     note = (
-        "Means over seeds on test rows, with 95% t intervals. Seconds count a shared stage at its first "
+        f"Means over seeds on test rows, per {cohort.example['repeats']['test_unit']}, with 95% t intervals. "
+        "Seconds count a shared stage at its first "
         f"cost. Budget: {', '.join(budget)}."
     )
     return Table(
         "leaderboard",
         "Leaderboard",
-        ["Method", "Seeds", *(METRICS[name] for name in shown), "Features", "Seconds"],
+        [
+            "Method",
+            "Seeds",
+            *(METRICS[name] for name in shown),
+            *(f"{METRICS[name]} per flow" for name in per_flow),
+            "Features",
+            "Seconds",
+        ],
         rows,
         note,
     )
@@ -63,7 +76,11 @@ def leaderboard(cohort: Cohort, metric: str) -> Table:
 
 def paired_differences(cohort: Cohort, metric: str) -> Table:
     pairs = [
-        (arm, control, (arm.values(metric) - control.values(metric)).dropna().to_numpy())
+        (
+            arm,
+            control,
+            (arm.values(metric) - control.values(metric)).dropna().round(statistics.DIGITS).to_numpy(),
+        )
         for arm, control in cohort.comparisons()
     ]
     pairs = [pair for pair in pairs if len(pair[2])]

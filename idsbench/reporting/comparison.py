@@ -1,16 +1,20 @@
 """The report that compares finished runs, in all its forms."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from idsbench import progress
+from idsbench.errors import listed
 from idsbench.evaluation.cohorts import Cohort, cohorts
 from idsbench.reporting import cohort_tables as tables
 from idsbench.reporting.claim_tables import claimed_and_measured, quoted_baselines
 from idsbench.reporting.cohort_figures import cohort_sketches
 from idsbench.reporting.drawing import rendered
+from idsbench.reporting.notes import data_notes, is_sampled, leak_warnings, missed_classes, split_notes
 from idsbench.reporting.page import Section, page
 from idsbench.reporting.run_tables import caveats
 from idsbench.reporting.tables import METRICS, as_csv, as_latex, as_markdown, markdown_text
+from idsbench.result import Result
 
 
 @dataclass(frozen=True)
@@ -19,17 +23,23 @@ class Comparison:
     files: dict[str, bytes]
 
 
-def _section(cohort: Cohort, metric: str) -> Section:
+def _notes(cohort: Cohort) -> list[str]:
+    """Those on the data hold for every run; counts that vary by seed are given for one."""
     example = cohort.example
-    # Notes that hold for every run describe the data; counts that vary by seed are given for one.
-    notes = [note for note in example["notes"] if "model.max_rows" not in note]
-    notes = [f"Seed {example['seed']}: {note}" if "test rows" in note else note for note in notes]
-    if sampled := [
-        arm.label
-        for arm in cohort.arms
-        if any("model.max_rows" in note for run in arm.runs.values() for note in run["notes"])
-    ]:
+    warned = (found for arm in cohort.arms for run in arm.runs.values() if (found := leak_warnings(run)))
+    notes = next(warned, []) + data_notes(example)
+    notes += [f"Seed {example['seed']}: {note}" for note in split_notes(example)]
+    for arm in cohort.arms:
+        missed = Counter(name for run in arm.runs.values() for name in missed_classes(run))
+        if often := [name for name, runs in missed.items() if 2 * runs >= len(arm.runs)]:
+            notes.append(f"MOSTLY MISSED by {arm.label}: {listed(often)}.")
+    if sampled := [arm.label for arm in cohort.arms if any(map(is_sampled, arm.runs.values()))]:
         notes.append(f"Fitted on a sample of the training rows (model.max_rows): {'; '.join(sampled)}.")
+    return notes
+
+
+def _section(cohort: Cohort, metric: str) -> Section:
+    example, notes = cohort.example, _notes(cohort)
     found = [
         tables.leaderboard(cohort, metric),
         tables.paired_differences(cohort, metric),
@@ -53,7 +63,7 @@ def _latex(section: Section) -> list[str]:
     return [as_latex(table, " ".join([section.title + ".", *section.notes])) for table in section.tables]
 
 
-def compare(results: list[dict], metric: str) -> Comparison:
+def compare(results: list[Result], metric: str) -> Comparison:
     groups = cohorts(results, metric)
     sections, files, latex = [], {}, ["% Needs \\usepackage{booktabs,adjustbox}.\n"]
     claims = claimed_and_measured(groups)

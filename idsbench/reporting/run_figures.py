@@ -1,21 +1,22 @@
 """The figures of one run."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic
+from idsbench.result import Result
 
 PARTS = {"test": "Test rows", "train": "Training rows", "entire": "All rows"}
 
 
-def _confusion(result: dict, *panels: Any) -> None:
-    classes = result["dataset"]["classes"]
+def _confusion(result: Result, *panels: Any) -> None:
+    classes, matrices = result["dataset"]["classes"], cast(dict, result["confusion"])
     for axes, (part, title) in zip(panels, PARTS.items(), strict=True):
-        matrix = np.array(result["confusion"][part])
+        matrix = np.array(matrices[part])
         heat_map(axes, matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1), classes, classes, matrix)
         axes.set(title=title, xlabel="Predicted")
         if part != "test":
@@ -23,7 +24,7 @@ def _confusion(result: dict, *panels: Any) -> None:
     panels[0].set_ylabel("True")
 
 
-def _class_curves(result: dict, predictions: pd.DataFrame, roc: bool, axes: Any) -> None:
+def _class_curves(result: Result, predictions: pd.DataFrame, roc: bool, axes: Any) -> None:
     classes = result["dataset"]["classes"]
     for name in classes[len(classes) == 2 : 24]:
         positive = (predictions["true"] == name).to_numpy()
@@ -40,17 +41,15 @@ def _class_curves(result: dict, predictions: pd.DataFrame, roc: bool, axes: Any)
     legend(axes, loc="lower right" if roc else "lower left")
 
 
-def _detection(result: dict, axes: Any) -> None:
-    detection, test = result["detection"], result["metrics"]["test"]
-    attacks = detection["attacks"]
+def _detection(result: Result, axes: Any) -> None:
+    detection: Any = result["detection"]
+    attacks, least = detection["attacks"], 1 / max(1, sum(result["confusion"]["test"][0]))
+    false_alarms = max(result["metrics"]["test"]["false_alarm_rate"] or 0, least, 1e-4)
     for colour, (kind, found) in zip(COLOURS, attacks.items(), strict=False):
         if found["curve"] and (kind == "all" or (attacks["unseen"]["rows"] and attacks["seen"]["rows"])):
-            axes.plot(
-                detection["false_alarm_rates"], found["curve"], color=colour, label=f"{kind} attack types"
-            )
-            axes.scatter(
-                max(test["false_alarm_rate"], 1e-4), found["detection_rate"], color=colour, clip_on=False
-            )
+            curve = np.array(found["curve"], float)
+            axes.plot(detection["false_alarm_rates"], curve, color=colour, label=f"{kind} attack types")
+            axes.scatter(false_alarms, found["detection_rate"], color=colour, clip_on=False)
     detection_axes(axes)
     legend(axes, loc="lower right")
 
@@ -78,7 +77,7 @@ def _training(curves: dict, axes: Any) -> None:
     legend(axes, loc="upper right")
 
 
-def run_sketches(result: dict, predictions: pd.DataFrame) -> list[Sketch]:
+def run_sketches(result: Result, predictions: pd.DataFrame) -> list[Sketch]:
     sketches = [
         Sketch(
             "confusion",
@@ -104,7 +103,7 @@ def run_sketches(result: dict, predictions: pd.DataFrame) -> list[Sketch]:
         ),
     ]
     stages = {"Feature selection": result["search"]["select"], "Tuning": result["search"]["tune"]}
-    if searches := {name: search["convergence"] for name, search in stages.items() if search["evaluations"]}:
+    if searches := {name: search["convergence"] for name, search in stages.items() if search["convergence"]}:
         sketches.append(
             Sketch(
                 "convergence",

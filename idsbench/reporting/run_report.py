@@ -6,12 +6,13 @@ from idsbench.reporting import run_tables as tables
 from idsbench.reporting.claim_tables import published_table
 from idsbench.reporting.page import Picture, Section, page
 from idsbench.reporting.tables import METRICS, Cell, Table, as_csv, count, measure
+from idsbench.result import Result
 
 HEADLINE = ("accuracy", "balanced_accuracy", "macro_f1", "detection_rate", "false_alarm_rate")
 PARTS = ("preprocessing", "balancer", "selector", "tuner", "model", "budget")
 
 
-def run_pictures(result: dict, predictions: pd.DataFrame) -> list[Picture]:
+def run_pictures(result: Result, predictions: pd.DataFrame) -> list[Picture]:
     # Matplotlib takes half a second to import, which jobs without figures are spared.
     from idsbench.reporting.drawing import rendered
     from idsbench.reporting.run_figures import run_sketches
@@ -19,7 +20,7 @@ def run_pictures(result: dict, predictions: pd.DataFrame) -> list[Picture]:
     return rendered(run_sketches(result, predictions), tables.caveats(result))
 
 
-def run_files(result: dict, pictures: list[Picture]) -> dict[str, bytes]:
+def run_files(result: Result, pictures: list[Picture]) -> dict[str, bytes]:
     config, machine = result["config"], result["environment"]
     files: list[list[Cell]] = [
         [file["name"], file["role"], count(file["rows"]), file["release"] or "", file["sha256"][:16]]
@@ -33,10 +34,11 @@ def run_files(result: dict, pictures: list[Picture]) -> dict[str, bytes]:
             "Results",
             result["notes"],
             [
-                tables.metrics_table(result),
+                tables.test_table(result, METRICS),
                 tables.class_table(result),
                 published_table(result),
                 tables.folds_table(result),
+                tables.fitted_table(result),
             ],
             pictures,
         ),

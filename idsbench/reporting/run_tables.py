@@ -1,29 +1,65 @@
 """The tables of one run, from its result alone."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, cast
 
-from idsbench.reporting.tables import METRICS, Cell, Number, Table, count, measure, seconds
+from idsbench.reporting.notes import recalls
+from idsbench.reporting.tables import HEADLINE, METRICS, Cell, Number, Table, count, measure, seconds
+from idsbench.result import Metrics, Result
 
 PARTS = ("test", "train", "entire")
 
 
-def caveats(result: dict) -> list[str]:
+def caveats(result: Result) -> list[str]:
     """What every output has to say, however small."""
     leaks = f"paper protocol leaks: {result['leaks']['test_rows_in_training']:,} test rows occur in training"
     return ["synthetic data"] * result["dataset"]["synthetic"] + [leaks] * result["leaks"]["protocol_leaks"]
 
 
-def metrics_table(result: dict) -> Table:
-    rows: list[list[Cell]] = []
-    for metric, title in METRICS.items():
-        test, train, entire = (measure(metric, result["metrics"][part][metric]) for part in PARTS)
-        interval = " to ".join(str(measure(metric, end)) for end in result["intervals"].get(metric, []))
-        rows.append([title, test, interval, train, entire])
-    title = f"Metrics, protocol {result['protocol']}"
-    return Table("metrics", title, ["Metric", "Test", "95% interval", "Training", "All rows"], rows)
+def _test_figures(result: Result) -> dict[str, Metrics]:
+    """By column heading: `metrics.test`, and the figures in the other unit where those differ."""
+    repeats, per_flow = result["repeats"], result["per_flow"]
+    figures = {f"Per {repeats['test_unit']}": result["metrics"]["test"]}
+    if per_flow and result["per_distinct_row"] and repeats["test_flows"] != repeats["distinct_test_rows"]:
+        figures |= {"Per flow": per_flow["metrics"]["test"], "Per distinct row": result["per_distinct_row"]}
+    return figures
 
 
-def timing_table(result: dict) -> Table:
+def test_table(result: Result, shown: Iterable[str] = HEADLINE) -> Table:
+    (unit, own), *others = _test_figures(result).items()
+    rows: list[list[Cell]] = [
+        [
+            METRICS[metric],
+            measure(metric, own[metric]),
+            " to ".join(str(measure(metric, end)) for end in result["intervals"].get(metric, [])),
+            *(measure(metric, figures[metric]) for _, figures in others),
+        ]
+        for metric in shown
+    ]
+    repeats, note = result["repeats"], "No test row is repeated, so each is one flow."
+    if others:
+        note = (
+            f"{repeats['test_flows']:,} test flows, of which {repeats['distinct_test_rows']:,} are distinct."
+        )
+    columns = ["Metric", unit, "95% interval", *(name for name, _ in others)]
+    return Table("metrics", f"Test metrics, protocol {result['protocol']}", columns, rows, note)
+
+
+def fitted_table(result: Result) -> Table:
+    """On rows that the model has seen, which some papers report."""
+    columns = {"Training": result["metrics"]["train"], "All rows": result["metrics"]["entire"]}
+    if result["per_flow"] and result["dataset"]["dropped"]["duplicate"]:
+        columns["All rows, per flow"] = result["per_flow"]["metrics"]["entire"]
+    rows: list[list[Cell]] = [
+        [title, *(measure(metric, figures.get(metric)) for figures in columns.values())]
+        for metric, title in METRICS.items()
+    ]
+    note = "These include rows that the model was fitted on, so they promise nothing about new traffic."
+    return Table("fitted", "Metrics on training rows, and on all rows", ["Metric", *columns], rows, note)
+
+
+def timing_table(result: Result) -> Table:
     rows: list[list[Cell]] = [
         [
             stage,
@@ -36,7 +72,7 @@ def timing_table(result: dict) -> Table:
     return Table("timing", "Timing", ["stage", "seconds", "first_cost", "reused"], rows)
 
 
-def per_class_table(result: dict) -> Table:
+def per_class_table(result: Result) -> Table:
     scores = ["precision", "recall", "f1", "ovr_accuracy"]
     rows: list[list[Cell]] = [
         [part, name, count(found["rows"]), *(Number(found[score]) for score in scores)]
@@ -46,23 +82,29 @@ def per_class_table(result: dict) -> Table:
     return Table("per_class", "By class", ["split", "class", "rows", *scores], rows)
 
 
-def class_table(result: dict) -> Table:
+def class_table(result: Result) -> Table:
     rows = [row[1:-1] for row in per_class_table(result).rows if row[0] == "test"]
-    return Table("classes", "Test rows by class", ["Class", "Rows", "Precision", "Recall", "F1"], rows)
+    columns = ["Class", f"{result['repeats']['test_unit'].capitalize()}s", "Precision", "Recall", "F1"]
+    if (per_flow := result["per_flow"]) and per_flow["confusion"]["test"] != result["confusion"]["test"]:
+        matrix = per_flow["confusion"]["test"]
+        columns += ["Flows", "Recall per flow"]
+        for row, flows, recall in zip(rows, matrix, recalls(matrix), strict=True):
+            row += [count(sum(flows)), Number(recall)]
+    return Table("classes", "Test rows by class", columns, rows)
 
 
-def confusion_table(result: dict) -> Table:
+def confusion_table(result: Result) -> Table:
     classes = result["dataset"]["classes"]
     rows: list[list[Cell]] = [
         [part, name, *map(count, row)]
         for part in PARTS
-        for name, row in zip(classes, result["confusion"][part], strict=True)
+        for name, row in zip(classes, cast(dict, result["confusion"])[part], strict=True)
     ]
     return Table("confusion_matrix", "Confusion matrices", ["split", "true", *classes], rows)
 
 
-def detection_tables(result: dict) -> list[Table]:
-    detection = result["detection"]
+def detection_tables(result: Result) -> list[Table]:
+    detection: Any = result["detection"]
     rates = [0.001, 0.01, 0.05]
     places = [detection["false_alarm_rates"].index(rate) for rate in rates]
     kinds: list[list[Cell]] = [
@@ -94,19 +136,21 @@ def detection_tables(result: dict) -> list[Table]:
             "Detection of attack types seen and unseen in training",
             ["Types", "Rows", "Detected", *(f"At {rate:.1%} false alarms" for rate in rates)],
             kinds,
-            "The last three columns are read off the test rows' curve, and set no threshold.",
+            "The last three columns are read off the test rows' curve, and set no threshold. "
+            "A dash marks a rate that amounts to less than one benign test row.",
         ),
         Table(
             "precision",
             "Precision where attacks are rare",
             ["Share of attacks in traffic", "Alarms that are real"],
             shares,
+            "Per flow. Where no test row raised a false alarm, one is supposed.",
         ),
         Table("types", "By attack type", ["Type", "Seen in training", "Rows", "Detected"], types),
     ]
 
 
-def folds_table(result: dict) -> Table:
+def folds_table(result: Result) -> Table:
     shown = ["accuracy", "macro_f1", "detection_rate", "false_alarm_rate"]
     rows: list[list[Cell]] = [
         [
@@ -117,9 +161,9 @@ def folds_table(result: dict) -> Table:
         ]
         for fold in result["folds"]
     ]
-    return Table(
-        "folds", "By fold", ["Fold", "Test rows", "Features", *(METRICS[name] for name in shown)], rows
-    )
+    unit = "withheld family" if result["protocol"] == "unseen_attack" else "fold"
+    columns = [unit.capitalize(), "Test rows", "Features", *(METRICS[name] for name in shown)]
+    return Table("folds", f"By {unit}", columns, rows)
 
 
 def left_out_lines(left_out: dict[str, str]) -> list[list[Cell]]:
@@ -129,17 +173,22 @@ def left_out_lines(left_out: dict[str, str]) -> list[list[Cell]]:
     return [[f"Left out ({reason})", ", ".join(names)] for reason, names in by_reason.items()]
 
 
-def setup_table(result: dict) -> Table:
+def setup_table(result: Result) -> Table:
     dataset, features = result["dataset"], result["features"]
     selected, available = features["selected"], features["available"]
 
     def counted(counts: dict[str, int]) -> str:
         return ", ".join(f"{rows:,} {name.replace('_', ' ')}" for name, rows in counts.items() if rows)
 
+    twins = result["leaks"]["near_duplicates"]
     tuned = result["search"]["tune"]["best_params"]
     rows: list[list[Cell]] = [
         ["Rows", counted(dataset["rows"])],
         ["Rows dropped", counted(dataset["dropped"])],
+        [
+            "Near-duplicates",
+            f"{twins['share']:.0%} of test rows have one in training" if twins and twins["share"] else "",
+        ],
         ["Features", f"{len(selected)} of {len(available)}"],
         ["Selected", ", ".join(selected) if selected != available else ""],
         *left_out_lines(features["left_out"]),

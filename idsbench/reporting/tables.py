@@ -37,6 +37,8 @@ METRICS = {
     "detection_rate": "Detection rate",
     "false_alarm_rate": "False-alarm rate",
 }
+# One-vs-rest accuracy flatters, so it stays in the files.
+HEADLINE = [name for name in METRICS if name != "mean_ovr_accuracy"]
 
 
 def count(value: float | None) -> Number:

@@ -11,7 +11,7 @@ from idsbench.detection.detector import Detector
 from idsbench.errors import UserError
 from idsbench.runs.objects import flatten, rebuild
 
-FORMAT = 1
+FORMAT = 2  # Format 1 lacks some fields, which take their defaults.
 MANIFEST, ARRAYS = "manifest.json", "arrays.safetensors"
 
 

@@ -12,7 +12,9 @@ import yaml
 from filelock import FileLock, Timeout
 
 from idsbench.errors import UserError
+from idsbench.result import Result, checked_result
 from idsbench.runs.atomic import write_files
+from idsbench.runs.migration import upgraded
 
 FORMAT = 1
 RESULT, CONFIG = "result.json", "config.yaml"
@@ -28,31 +30,38 @@ CONTENTS = [
     "detector",
     CONFIG,
 ]
-FINISHED_KEYS = {"protocol", "seed", "dataset", "features", "search", "metrics", "seconds", "config", "split"}
 
 
 def new_folder() -> Path:
     return Path(f"outputs/{datetime.now():%Y-%m-%d/%H-%M-%S}-{uuid4().hex[:6]}")
 
 
-def read_result(folder: Path) -> dict | None:
-    """The result of a finished or failed run; None for an unfinished one."""
+def _stored(folder: Path) -> dict | None:
+    """`result.json` as it stands; None for an unfinished run."""
     try:
-        result = json.loads((folder / RESULT).read_bytes())
+        result = json.loads((folder / RESULT).read_bytes(), parse_constant=lambda word: None)
         newer = result["format"] > FORMAT
-        if not newer and result["status"] == "ok" and not result.keys() >= FINISHED_KEYS:
-            raise ValueError("parts are missing")
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (ValueError, LookupError, TypeError):
-        return {"status": "failed", "error": f"{folder / RESULT} is damaged."}
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return {}
     if newer:
         raise UserError(f"{folder} has format {result['format']}, which needs a newer idsbench.")
     return result
 
 
+def read_result(folder: Path) -> Result | str | None:
+    """A finished run's result, the cause of its failure, or None for an unfinished run."""
+    if (stored := _stored(folder)) is None:
+        return None
+    try:
+        return str(stored["error"]) if stored["status"] == "failed" else checked_result(upgraded(stored))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return f"{folder / RESULT} is damaged."
+
+
 def is_finished(folder: Path) -> bool:
-    return (read_result(folder) or {}).get("status") == "ok"
+    return isinstance(read_result(folder), dict)
 
 
 def _written_by_a_run(config: Path) -> bool:
@@ -87,7 +96,7 @@ def claimed(folder: Path, config: dict) -> Iterator[None]:
         present = [path for name in CONTENTS if (path := folder / name).exists()]
         if present and not _written_by_a_run(folder / CONFIG):
             raise UserError(f"{present[0]} exists and is not from a run. Choose another hydra.run.dir.")
-        if is_finished(folder):
+        if (_stored(folder) or {}).get("status") == "ok":
             raise UserError(f"{folder} holds a finished run. Choose another hydra.run.dir.")
         for path in [*present, *folder.glob(".*.partial")]:
             shutil.rmtree(path) if path.is_dir() else path.unlink()

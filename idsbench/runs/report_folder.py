@@ -1,6 +1,7 @@
 """A comparison's folder. It lists its own files, so that a new report replaces those and no others."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from idsbench.errors import UserError
@@ -11,7 +12,9 @@ LISTING = ".report.json"
 
 def write_report(folder: Path, files: dict[str, bytes]) -> None:
     listing = folder / LISTING
-    earlier = set(json.loads(listing.read_bytes())) if listing.exists() else set()
+    earlier = set()
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        earlier = set(json.loads(listing.read_bytes()))
     for name in files.keys() - earlier:
         if (folder / name).exists():
             raise UserError(f"{folder / name} exists and is not from a comparison. Choose another folder.")

@@ -12,14 +12,14 @@ import safetensors
 import safetensors.numpy
 from filelock import FileLock
 
-from idsbench.fingerprints import fingerprint
+from idsbench.fingerprints import fingerprint, package_code
 from idsbench.runs.atomic import write_files
 from idsbench.runs.objects import flatten, rebuild
 
 
 def shared_value(folder: Path, key: Any, compute: Callable[[], Any]) -> tuple[Any, float | None]:
     """The value, and its first cost if another job computed it. A job that comes meanwhile waits."""
-    path = folder / f"{fingerprint(key)}.safetensors"
+    path = folder / f"{fingerprint([key, package_code()])}.safetensors"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         with (

@@ -21,6 +21,7 @@ from idsbench.optimizers.base import Optimizer
 from idsbench.optimizers.eda import EDA
 from idsbench.parallel import parallel_map
 from idsbench.preprocessing.balancing import Balancer
+from idsbench.result import Search, search_summary
 from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
 from idsbench.search.loop import minimize
@@ -48,10 +49,17 @@ class Selector(SelectorMixin, BaseEstimator):
 
     def select(
         self, train: Rows, validation: Rows, owners: np.ndarray, categorical: np.ndarray
-    ) -> tuple[np.ndarray, dict]:
+    ) -> tuple[np.ndarray, Search]:
         fit, score = search_rows(train, validation, self.rows, self.seed)
         mask, summary = self.choose(fit, score, owners, categorical)
-        return mask, {"fit_rows": len(fit), "score_rows": len(score), **summary}
+        mask = np.asarray(mask)
+        if mask.shape != (owners.max() + 1,) or not np.isin(mask, [0, 1]).all() or not mask.any():
+            raise UserError(
+                f"{type(self).__name__}.choose must return a mask of the {owners.max() + 1} features "
+                "that keeps at least one."
+            )
+        sizes = {"fit_rows": len(fit), "score_rows": len(score)}
+        return mask.astype(bool), search_summary(sizes | (summary or {}))
 
     def fit(self, X: Any, y: Any) -> Self:
         x, y = validate_data(self, X, y, dtype=np.float32, order="C")
@@ -135,4 +143,4 @@ class MutualInformation(Selector):
         merit = np.zeros(owners.max() + 1)
         np.maximum.at(merit, owners, parallel_map(information, fit.x.T))
         mask = decode_subset(merit + 1, self.max_features or -(-len(merit) // 2))
-        return mask, {"evaluations": 0, "distinct": 0, "best_cost": None, "score_rows": 0}
+        return mask, {"score_rows": 0}

@@ -13,6 +13,7 @@ from idsbench.models.base import Classifier
 from idsbench.optimizers.base import Optimizer
 from idsbench.parallel import parallel_map
 from idsbench.preprocessing.balancing import Balancer
+from idsbench.result import Search, search_summary
 from idsbench.rows import Rows
 from idsbench.search.loop import minimize
 from idsbench.search.trials import balanced, search_rows, trial
@@ -59,7 +60,7 @@ class Tuner:
         validation: Rows,
         balancer: Balancer | None = None,
         categorical: np.ndarray | None = None,
-    ) -> dict:
+    ) -> Search:
         """A summary with `best_params`. The model's own parameters are the first candidate."""
         fit, score = search_rows(train, validation, self.rows, self.seed)
         sizes = {"fit_rows": len(fit), "score_rows": len(score)}
@@ -85,4 +86,4 @@ class Tuner:
             name="Tuning",
             given=[tuple(getattr(model, name) for name in self.space)],
         )
-        return {**outcome.summary(), **sizes, "best_params": named(outcome.best)}
+        return search_summary({**outcome.summary(), **sizes, "best_params": named(outcome.best)})

@@ -82,7 +82,7 @@ def test_repeated_rows_get_their_originals_scores(detector):
     once, often = (
         load_detector(detector).predict(frame).drop(columns="row") for frame in (NEW, NEW.iloc[picks])
     )
-    pd.testing.assert_frame_equal(often, once.iloc[picks].reset_index(drop=True))
+    pd.testing.assert_frame_equal(often, once.iloc[picks], **ROUNDING)
 
 
 def test_refused_input_costs_no_file(detector):

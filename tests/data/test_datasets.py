@@ -134,7 +134,7 @@ def test_swapped_unsw_files_are_told_apart():
     ("dataset", "labels", "cause"),
     [
         ("cicids2017", ["BENIGN", "DDoS", "Worm"], "no label 'Worm'"),
-        ("file", ["benign", "dos", ""], "no label"),
+        ("file", ["dos", "", "?"], "which label is benign"),
         ("file", ["dos", "scan"], "which label is benign"),
         ("file", ["0", "1", "2"], "which label is benign"),
         ("file", ["benign", "normal", "dos"], "which label is benign"),

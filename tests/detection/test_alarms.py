@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import blobs
 
-from idsbench.detection.alarms import allowance, calibrate, threshold_for
+from idsbench.detection.alarms import allowance, calibrate, threshold_for, ways_to_count
 from idsbench.detection.novelty import fit_novelty
 from idsbench.errors import UserError
 from idsbench.models.base import Classifier
@@ -31,6 +31,32 @@ def test_tied_scores_never_overspend():
 def test_too_few_calibration_rows_are_refused():
     with pytest.raises(UserError, match="takes 999 benign"):
         allowance(500, 0.001)
+    with pytest.raises(UserError, match="with novelty takes 79 benign"):
+        allowance(78, 0.025, novelty=True)
+
+
+class SecondInput:
+    def scores(self, x):
+        return x[:, 1].astype(float)
+
+
+@pytest.mark.parametrize("rows", [79, 100, 130, 500])
+def test_two_thresholds_share_one_budget_on_few_rows(rows):
+    rng, train = np.random.default_rng(0), blobs(inputs=2)
+    model = FirstInput().fit(train.x, train.y)
+    found = [calibrate(model, rng.random((rows, 2)), 0.025, SecondInput(), 0.7) for _ in range(400)]
+    assert 0.01 < np.mean([1 - alarms.threshold * alarms.novelty_threshold for alarms in found]) < 0.026
+
+
+def test_a_budget_holds_by_row_by_flow_and_with_frequent_rows():
+    scores, flows = np.arange(100.0), np.ones(100)
+
+    def alarms(flows, frequent_score=0.0):
+        weights = ways_to_count(flows, np.array([0.4]))
+        return (scores > threshold_for(np.r_[scores, frequent_score], 5, weights)).sum()
+
+    assert alarms(flows) == 5 and alarms(flows, frequent_score=97.5) == 2
+    assert alarms(np.where(scores == 96, 9, 1)) == 3 and alarms(np.where(scores == 0, 900, 1)) == 5
 
 
 def test_novelty_catches_what_the_classifier_misses_within_one_budget():

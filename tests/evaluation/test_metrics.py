@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn import metrics as oracle
 from support import run
 
-from idsbench.evaluation.metrics import all_metrics, intervals
+from idsbench.evaluation.intervals import intervals
+from idsbench.evaluation.metrics import all_metrics, overall
 from idsbench.evaluation.operating import FALSE_ALARM_RATES, detection_curve
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -67,10 +69,31 @@ def test_a_metric_without_rows_is_null():
     assert found["auc"] is None and found["detection_rate"] is None and found["false_alarm_rate"] == 0
 
 
-def test_the_interval_of_a_rate_matches_the_normal_approximation():
-    margin = 1.96 * (0.8 * 0.2 / 10_000) ** 0.5
-    found = intervals(np.array([[500, 0], [2000, 8000]]))["detection_rate"]
-    assert found == pytest.approx([0.8 - margin, 0.8 + margin], abs=1e-3)
+@pytest.mark.parametrize("missed", [0, 7, 40])
+def test_the_interval_of_a_rate_is_clopper_and_pearsons(missed):
+    found = intervals(np.array([[500, 0], [missed, 40 - missed]]))["detection_rate"]
+    assert found == pytest.approx(stats.binomtest(40 - missed, 40).proportion_ci())
+
+
+@pytest.mark.parametrize(
+    ("sizes", "recalls"),
+    [
+        ([1500, 500, 1], [0.998, 0.99, 0.6]),
+        ([1500, 2, 1, 3], [0.995, 0.9, 0.1, 0.5]),
+        ([400, 20], [0.999, 0.97]),
+        ([300] * 5, [0.9] * 5),
+    ],
+)
+def test_intervals_cover_the_truth_even_with_a_class_of_one_row(sizes, recalls):
+    rng, recalls = np.random.default_rng(0), np.array(recalls)[:, None]
+    chances = np.where(np.eye(len(sizes)), recalls, (1 - recalls) / (len(sizes) - 1))
+    truth = overall(np.array(sizes)[:, None] * chances)
+    found = [intervals(rng.multinomial(sizes, chances)) for _ in range(150)]
+    for name, value in truth.items():
+        assert np.mean([ends[name][0] <= value <= ends[name][1] for ends in found]) >= 0.92, name
+    if min(sizes) > 100:  # With rows to spare, they are no wider than they need be.
+        width = np.mean([np.ptp(ends["macro_f1"]) for ends in found])
+        assert width == pytest.approx(2 * 1.96 * (0.9 * 0.1 / 1500) ** 0.5, rel=0.15)
 
 
 def test_the_detection_curve_lies_on_the_roc_curve():
@@ -79,5 +102,5 @@ def test_the_detection_curve_lies_on_the_roc_curve():
     scores = (rng.normal(size=3000) + attack).round(1)
     false, true, _ = oracle.roc_curve(attack, scores, drop_intermediate=False)
     assert detection_curve(scores, attack) == pytest.approx(
-        [true[false <= rate].max() for rate in FALSE_ALARM_RATES]
+        [true[false <= rate].max() if rate * (~attack).sum() >= 1 else None for rate in FALSE_ALARM_RATES]
     )

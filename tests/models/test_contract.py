@@ -57,3 +57,19 @@ def test_can_be_tuned_in_its_space(name):
     rows = blobs(150)
     summary = chosen.tuner.tune(chosen.model, *Rows(rows.x, rows.y).split(0.3, 0))
     assert summary["best_params"].keys() == chosen.tuner.space.keys() and summary["best_cost"] < 1
+
+
+def test_the_benign_label_is_known_by_its_name_not_its_order(model):
+    rows = blobs(300)
+    expected = replace(model).fit(rows.x, rows.y).predict_proba(rows.x)
+    model.fit(rows.x, np.array(["normal", "dos", "attack"])[rows.y])
+    assert model.classes_.tolist() == ["attack", "dos", "normal"]
+    np.testing.assert_allclose(model.predict_proba(rows.x)[:, ::-1], expected, **ROUNDING)
+
+
+def test_a_model_of_benign_traffic_asks_which_label_that_is():
+    rows, model = blobs(300, 2), settings("model=one_class_svm").model
+    labels = np.array(["web", "dos"])[rows.y]
+    with pytest.raises(ValueError, match="which label is benign"):
+        model.fit(rows.x, labels)
+    assert model.fit(rows.x, labels, benign="web").score(rows.x, labels) > 0.9

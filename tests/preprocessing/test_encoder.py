@@ -27,7 +27,7 @@ def test_gaps_and_infinities_take_training_values():
     assert scale.apply(np.array([-np.inf, np.nan, np.inf])).tolist() == [1, 2, 9]
 
 
-@pytest.mark.parametrize("scaling", ORACLES)
+@pytest.mark.parametrize("scaling", [*ORACLES, "stretched"])
 @pytest.mark.parametrize("train", [[0, 1, 2**64, 1e39, 1e300], [5, 5], [np.nan], [1e300, 1e300], [0, 1e-320]])
 def test_extreme_columns_stay_finite_and_ordered(scaling, train):
     scaled = fit_scale(np.array(train, float), scaling).apply(np.array([-1e308, 0, 1, 2**64, 1e39, 1e300]))
@@ -56,3 +56,16 @@ def test_a_many_valued_column_has_a_bounded_one_hot_encoding():
     )
     assert encoder.owners.tolist() == [0] * 33 + [1]
     assert (encoder.transform(columns, np.arange(5000))[:, :33].sum(axis=1) == 1).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_stretched_scale_rises_everywhere_and_steps_where_classes_part(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.lognormal(5, 2, 3000) * (rng.random(3000) < 0.7) - 100 * seed
+    border = np.quantile(values, 0.6)
+    encoder = fit_encoder({"a": values}, np.arange(3000), (values > border) * 1, Preprocessing())
+    beyond = values.max() * 10.0 ** np.arange(1, 8)
+    probes = np.r_[-beyond[::-1], np.unique(values)[::50], values.max(), beyond]
+    scaled = encoder.transform({"a": probes}, np.arange(len(probes)))[:, 0]
+    assert (np.diff(scaled) > 0).all() and scaled[[7, -8]] == pytest.approx([0, 1], abs=1e-6)
+    assert scaled[probes > border].min() - scaled[probes <= border].max() > 0.7

@@ -2,7 +2,6 @@
 
 import copy
 import io
-import json
 
 import numpy as np
 import pandas as pd
@@ -15,8 +14,9 @@ from idsbench.evaluation.cohorts import cohorts, cost_seconds
 from idsbench.reporting import claim_tables
 from idsbench.reporting import cohort_tables as tables
 from idsbench.reporting.tables import as_csv
+from idsbench.runs.folder import read_result
 
-TEMPLATE = json.loads((ROOT / "tests/runs/format_1/ensemble/result.json").read_text())
+TEMPLATE = read_result(ROOT / "tests/runs/format_1/ensemble")
 ARMS = {
     "MM-WMVEDL: hho_efdm + ensemble": [],
     "random_search + ensemble": ["selector=random_search"],
@@ -153,3 +153,10 @@ def test_runs_of_different_versions_are_not_pooled():
     (cohort,) = cohorts(old + new, "macro_f1")
     found = {arm.label: arm.values("macro_f1").tolist() for arm in cohort.arms}
     assert found == {"ensemble [version=9.0]": [0.9] * 3, "ensemble [version=0.1.0]": [0.8] * 3}
+
+
+def test_rounding_errors_break_no_ties():
+    hits, gains = np.arange(900, 910), np.array([1, 1, 1, -1, 1, 2, -1, 1, 2, 1])
+    found = results([], (hits + gains) / 1000) + results(["selector=none"], hits / 1000)
+    paired = frame(tables.paired_differences(cohorts(found, "macro_f1")[0], "macro_f1"))
+    assert paired["p"].tolist() == pytest.approx([stats.wilcoxon(gains).pvalue])

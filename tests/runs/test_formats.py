@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import ROOT, blobs, cli, refusal, settings
+from support import ROOT, blobs, cli, refusal, run, settings
 
 from idsbench import load_detector
 from idsbench.errors import UserError
+from idsbench.reporting.comparison import compare
 from idsbench.runs import detector_files
+from idsbench.runs.folder import read_result
 from idsbench.runs.objects import flatten
 
 FIXTURES = ROOT / "tests/runs/format_1"
@@ -54,7 +56,7 @@ def test_a_damaged_detector_is_refused(copy, name, damage):
 
 def test_newer_formats_are_refused(copy):
     for path in (copy / "detector/manifest.json", copy / "result.json"):
-        path.write_text(json.dumps({"format": 2}))
+        path.write_text(json.dumps({"format": 99}))
     assert "newer idsbench" in refusal("predict", copy, FIXTURES / "flows.csv")
     assert "newer idsbench" in refusal("report", copy)
 
@@ -68,3 +70,39 @@ def test_a_manifest_can_name_no_other_class(copy):
     with pytest.raises(UserError, match="damaged"):
         load_detector(copy)
     assert not Path("ran").exists()
+
+
+def places(tree, path=()):
+    """The path to each value, and to the first of each list."""
+    yield path
+    if isinstance(tree, dict | list):
+        for key in list(tree) if isinstance(tree, dict) else range(len(tree[:1])):
+            yield from places(tree[key], (*path, key))
+
+
+@pytest.mark.parametrize("released", [True, False])
+def test_no_damage_to_a_result_crashes_a_report(copy, released, monkeypatch):
+    if not released:
+        run(copy := Path("new"), "experiment=mm_wmvedl", "dataset=demo", "model=knn", "dataset.rows=300")
+    whole, sound, refused = (copy / "result.json").read_text(), read_result(copy), 0
+    monkeypatch.setattr("idsbench.reporting.comparison.rendered", lambda *_: [])
+    for number, (*parents, key) in enumerate(list(places(json.loads(whole)))[1:]):
+        holder = damaged = json.loads(whole)
+        for parent in parents:
+            holder = holder[parent]
+        holder[key] = ["gone", None, "text", [], {}][number % 5]
+        if holder[key] == "gone":
+            del holder[key]
+        (copy / "result.json").write_text(json.dumps(damaged))
+        if isinstance(result := read_result(copy), str):
+            refused += 1
+        elif not parents or parents[0] != "config" or len(parents) < 3 or "published" in parents:
+            assert compare([result, sound], "macro_f1").sections
+    assert refused > 100
+
+
+def test_a_damaged_result_is_named_and_left_out(copy):
+    (copy / "result.json").write_text((copy / "result.json").read_text().replace('"test"', '"tset"'))
+    assert "result.json is damaged" in refusal("report", copy)
+    assert "result.json is damaged" in cli("report", copy, FIXTURES / "recommended")
+    assert "finished run" in refusal("run", f"hydra.run.dir={copy}")

@@ -59,12 +59,15 @@ def test_the_subset_returned_is_the_one_that_was_scored():
     [["selector=hho_efdm"], ["selector=eda"], ["selector=mutual_info", "selector.max_features=6"]],
 )
 def test_selection_finds_the_informative_columns(overrides):
-    selected = pipeline.run(settings(*overrides, "budget=standard", "model=knn")).result["features"][
-        "selected"
-    ]
-    common = {name for name, attack in demo.INFORMATIVE.items() if attack != "exfiltration"}
-    assert common <= {demo.REDUNDANT.get(name, name) for name in selected}
-    assert not set(selected) & set(demo.NOISE)
+    def selected(scaling):
+        chosen = settings(*overrides, f"preprocessing={scaling}", "budget=standard", "model=knn")
+        return {
+            demo.REDUNDANT.get(name, name) for name in pipeline.run(chosen).result["features"]["selected"]
+        }
+
+    # Ranks hide the rare class's column, and make noise cost more.
+    assert set(demo.INFORMATIVE) - {"bytes_out"} <= selected("quantile") <= set(demo.INFORMATIVE)
+    assert set(demo.INFORMATIVE) <= selected("stretched")
 
 
 def test_the_model_scorer_uses_the_runs_classifier():

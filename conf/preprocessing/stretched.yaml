@@ -1,0 +1,1 @@
+# Ranks that keep the extremes apart, stretched where the classes part

@@ -1,0 +1,122 @@
+"""What has to be said about a run, made from the facts in its result."""
+
+from idsbench.data.cells import bad_cells_note
+from idsbench.data.labels import ATTACK
+from idsbench.errors import listed
+from idsbench.result import Findings
+
+MOSTLY = 0.5
+# Near-duplicates are a leak if they add this much to the accuracy of looking up the nearest training row.
+WORTH = 0.15
+
+
+def has_test_file(result: Findings) -> bool:
+    return any(file["role"] == "test" for file in result["dataset"]["files"])
+
+
+def recalls(matrix: list[list[int]]) -> list[float | None]:
+    return [row[at] / sum(row) if sum(row) else None for at, row in enumerate(matrix)]
+
+
+def leak_warnings(result: Findings) -> list[str]:
+    found, twins = [], result["leaks"]["near_duplicates"]
+    if twins and twins["accuracy_with"] - twins["accuracy_without"] >= WORTH:
+        advice = (
+            "Test on traffic from another time."
+            if has_test_file(result)
+            else "Split by burst, session or capture with dataset.group=COLUMN, or test on later traffic "
+            "with dataset.test_path."
+        )
+        found.append(
+            f"THESE FIGURES LEAK: {twins['share']:.0%} of test rows have a near-duplicate in training. The "
+            f"nearest training row has the right class for {twins['accuracy_with']:.0%} of test rows, but "
+            f"for {twins['accuracy_without']:.0%} without the near-duplicates. {advice}"
+        )
+    if columns := result["leaks"]["suspicious_columns"]:
+        found.append(
+            f"SUSPICIOUSLY PERFECT: {listed(columns)} alone can tell attacks from benign rows, with a "
+            f"balanced accuracy of up to {max(columns.values()):.1%}. If that comes from how the data was "
+            "made or labelled, these figures leak: leave the column out with dataset.drop."
+        )
+    return found
+
+
+def missed_classes(result: Findings) -> dict[str, str]:
+    """The classes of which most test rows, or most test flows, are missed, with the counts."""
+    matrices = {f"{result['repeats']['test_unit']}s": result["confusion"]["test"]}
+    if result["per_flow"]:
+        matrices["flows"] = result["per_flow"]["confusion"]["test"]
+    missed: dict[str, str] = {}
+    for unit, matrix in matrices.items():
+        for at, (name, row) in enumerate(zip(result["dataset"]["classes"], matrix, strict=True)):
+            if row[at] < MOSTLY * sum(row):
+                missed.setdefault(name, f"{row[at]:,} of {sum(row):,} {unit} recognised")
+    return missed
+
+
+def miss_warnings(result: Findings) -> list[str]:
+    found, missed = [], missed_classes(result)
+    if missed:
+        found.append(f"MOSTLY MISSED: {'; '.join(f'{name} ({how})' for name, how in missed.items())}.")
+    types = sorted(result["detection"]["types"], key=lambda kind: -kind["rows"])
+    names = [t["type"] for t in types if t["detection_rate"] < MOSTLY and t["type"] not in missed]
+    if names and ATTACK not in missed:
+        found.append(f"MOSTLY MISSED attack types, the commonest first: {listed(names, 6)}.")
+    frequent = result["repeats"]["frequent"]
+    if frequent["misjudged_flows"]:
+        found.append(
+            f"MISJUDGED: the detector is wrong about {frequent['misjudged_flows']:,} of the "
+            f"{frequent['flows']:,} flows that frequent rows stand for. No test figure includes them."
+        )
+    return found
+
+
+def warnings(result: Findings) -> list[str]:
+    """What makes the headline figures misleading. It is shown before them."""
+    return leak_warnings(result) + miss_warnings(result)
+
+
+def split_notes(result: Findings) -> list[str]:
+    """What holds for this seed's split."""
+    leaks, frequent, notes = result["leaks"], result["repeats"]["frequent"], []
+    tested = result["dataset"]["rows"]["test"]
+    overlap = f"{leaks['test_rows_in_training']:,} of {tested:,} test rows also occur in training"
+    if leaks["protocol_leaks"]:
+        notes.append(f"The paper protocol LEAKS: rows are split at random, and {overlap}.")
+    elif leaks["test_rows_in_training"]:
+        why = "the test file is used whole" if has_test_file(result) else "their groups differ"
+        notes.append(f"{overlap}. They are scored, since {why}.")
+    if made := leaks["synthetic_test_rows"]:
+        notes.append(f"Classes were balanced before the split: {made:,} test rows are synthetic.")
+    if frequent["rows"] and not has_test_file(result):
+        notes.append(
+            "Frequent rows went to training before the split (protocol.frequent_share): "
+            f"{frequent['rows']:,}, which keeps {frequent['flows']:,} flows from the test."
+        )
+    return notes
+
+
+def data_notes(result: Findings) -> list[str]:
+    """What holds for every run on this data."""
+    data = result["dataset"]
+    notes = ["SYNTHETIC DATA: these figures say nothing about real traffic."] if data["synthetic"] else []
+    if unlabelled := data["dropped"].get("unlabelled"):
+        notes.append(
+            f"{unlabelled:,} rows are unlabelled: their label is empty or means unknown. They were neither "
+            "trained on nor scored. If such a label means benign, add it to dataset.benign."
+        )
+    if data["bad_cells"]:
+        notes.append(bad_cells_note(data["bad_cells"]))
+    return notes + data["notes"]
+
+
+def is_sampled(result: Findings) -> bool:
+    return result["training"]["rows"] < result["training"]["offered_rows"]
+
+
+def run_notes(result: Findings) -> list[str]:
+    """Everything, the warnings first."""
+    training = result["training"]
+    sample = f"The model was fitted on a sample: {training['rows']:,} of {training['offered_rows']:,} rows"
+    sampled = [f"{sample} (model.max_rows)."] if is_sampled(result) else []
+    return warnings(result) + data_notes(result) + split_notes(result) + sampled
