@@ -47,12 +47,15 @@ def is_label_like(name: str) -> bool:
 
 
 def hints_at_label(name: str, labels: Iterable[str]) -> bool:
-    """`labels` are the label column's values, which a one-hot copy has at the end of its name."""
+    """`labels` are the label column's values, which a one-hot copy has after a prefix.
+
+    Without one it may be a true feature: NSL-KDD has both an attack and a flag called `land`.
+    """
     words = words_of(name)
     if re.fullmatch(HINTING_NAMES, " ".join(words)) or any(re.fullmatch(HINTING_WORDS, w) for w in words):
         return True
     endings = (words_of(label) for label in labels if not label.isdigit())
-    return any(ending and words[-len(ending) :] == ending for ending in endings)
+    return any(0 < len(ending) < len(words) and words[-len(ending) :] == ending for ending in endings)
 
 
 def lookup_guesses(column: Column, y: np.ndarray) -> np.ndarray:

@@ -56,7 +56,14 @@ def run_files(result: Result, pictures: list[Picture]) -> dict[str, bytes]:
     parts = [f"{part} {config[part]['name']}" for part in PARTS if config[part]["name"] != "none"]
     html = page(
         f"{config['model']['name']} on {result['dataset']['name']}, protocol {result['protocol']}",
-        " · ".join(["idsbench run", *parts, f"seed {result['seed']}"]),
+        " · ".join(
+            [
+                "idsbench run",
+                *parts,
+                f"seed {result['seed']}",
+                f"test figures per {result['repeats']['test_unit']}",
+            ]
+        ),
         {METRICS[name]: str(measure(name, result["metrics"]["test"][name])) for name in HEADLINE},
         sections,
     )

@@ -68,6 +68,11 @@ def test_innocent_columns_stay_and_raise_no_warning():
     assert result["features"]["left_out"] == {} and result["notes"] == []
 
 
+def test_a_flag_named_as_an_attack_stays_unless_it_is_a_copy():
+    FRAME.assign(label=KIND, worm=KIND == "worm", is_dos=KIND == "dos").to_csv("a.csv", index=False)
+    assert list(run("run", *OWN)["features"]["left_out"]) == ["is_dos"]
+
+
 def test_a_feature_that_the_file_is_sorted_by_stays():
     FRAME.rename(columns={"bytes": "volume"}).sort_values("volume").to_csv("a.csv", index=False)
     assert run("run", *OWN)["features"]["left_out"] == {}
