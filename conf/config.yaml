@@ -1,4 +1,5 @@
 # Keys that all options of a group share. docs/reference.md explains each.
+# `_default_` takes the default of the option's class; `idsbench run --cfg job` shows the values.
 defaults:
   - _self_
   - dataset: demo
@@ -23,7 +24,7 @@ novelty_share: 0.5
 # In every group, `name` is filled in with the option that was chosen.
 dataset:
   name: null
-  task: binary
+  task: _default_
   rows: null
   rows_per_class: null
   path: null
@@ -40,18 +41,18 @@ dataset:
 
 protocol:
   name: null
-  test_size: 0.2
-  validation_size: 0.15
-  calibration_size: 0.15
-  frequent_share: 0.01
-  paper_deduplicates: false
-  paper_balances_first: false
+  test_size: _default_
+  validation_size: _default_
+  calibration_size: _default_
+  frequent_share: _default_
+  paper_deduplicates: _default_
+  paper_balances_first: _default_
 
 preprocessing:
   name: null
-  encoding: ordinal
+  encoding: _default_
   window: null
-  window_as: statistics
+  window_as: _default_
 
 balancer:
   name: null
@@ -61,27 +62,27 @@ selector:
   evaluations: ${budget.subsets}
   rows: ${budget.search_rows}
   scorer: knn
-  neighbours: 5
+  neighbours: _default_
   visits: ${budget.subset_visits}
-  size_weight: 0.01
-  max_features: null
-  population: null
+  size_weight: _default_
+  max_features: _default_
+  population: _default_
 
 tuner:
   name: null
   evaluations: ${budget.candidates}
   rows: ${budget.search_rows}
   visits: ${budget.candidate_visits}
-  population: null
+  population: _default_
 
 model:
   name: null
-  units: 64
-  batch_size: 256
-  epochs: null
+  units: _default_
+  batch_size: _default_
+  epochs: _default_
   visits: ${budget.visits}
-  patience: 25
-  max_rows: null
+  patience: _default_
+  max_rows: _default_
   space: {}
 
 budget:

@@ -1,13 +1,13 @@
 import os
 
 import pytest
+from support import REAL_DATA
 
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_folders(tmp_path_factory):
     os.environ["IDSBENCH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
-    os.environ.setdefault("IDSBENCH_DATA", str(tmp_path_factory.mktemp("no_data")))
-    os.environ["IDSBENCH_DATA"] = os.path.abspath(os.environ["IDSBENCH_DATA"])  # noqa: PTH100
+    os.environ["IDSBENCH_DATA"] = str(REAL_DATA or tmp_path_factory.mktemp("no_data"))
 
 
 @pytest.fixture(autouse=True)

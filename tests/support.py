@@ -13,13 +13,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from idsbench.cli.assembling import assemble
-from idsbench.cli.composing import Composer
 from idsbench.cli.main import main
+from idsbench.config.assembling import assemble
+from idsbench.config.composing import Composer
 from idsbench.data.demo import MARK, simulate
-from idsbench.rows import Rows
+from idsbench.support.rows import Rows
 
 ROOT = Path(__file__).parent.parent
+REAL_DATA = Path(os.environ["IDSBENCH_DATA"]).absolute() if os.environ.get("IDSBENCH_DATA") else None
 COMMAND = [sys.executable, "-m", "idsbench"]
 QUICK = ["budget=smoke", "figures=false"]
 COMPOSER = Composer()
@@ -69,10 +70,11 @@ def result_of(folder):
 
 
 def real(name):
-    path = Path(os.environ["IDSBENCH_DATA"]) / name
-    if not path.exists():
-        pytest.skip(f"$IDSBENCH_DATA has no {name}")
-    return path
+    """With $IDSBENCH_DATA set, a missing dataset fails its test, so that CI cannot pass by skipping."""
+    if not REAL_DATA:
+        pytest.skip("$IDSBENCH_DATA is not set")
+    assert (REAL_DATA / name).exists(), f"$IDSBENCH_DATA has no {name}"
+    return REAL_DATA / name
 
 
 def flows(rows=600, day=0):
@@ -100,3 +102,10 @@ def blobs(rows=600, classes=3, inputs=6, seed=0):
     rng = np.random.default_rng(seed)
     y = rng.integers(classes, size=rows)
     return Rows(((y[:, None] + rng.normal(0.5, 0.12, (rows, inputs))) / classes).astype(np.float32), y)
+
+
+def write(files, folder="own"):
+    """A user's own config folder."""
+    for name, text in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_text(text)

@@ -8,9 +8,9 @@ import pytest
 import torch
 from support import blobs, process, run, settings
 
-from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
 from idsbench.search.tensor_scorer import TensorScorer
+from idsbench.support.rows import Rows
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 

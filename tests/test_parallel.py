@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from idsbench.parallel import library_threads, parallel_map, serial_libraries, thread_limit
+from idsbench.support.parallel import library_threads, parallel_map, serial_libraries, thread_limit
 
 
 def test_sixteen_threads_all_get_work():

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from support import COMPOSER, ROOT, real
 
-from idsbench.cli.catalogue import GROUPS, options
-from idsbench.reporting.tables import METRICS
+from idsbench.evaluation.metrics import METRICS
+from idsbench.support.catalogue import GROUPS, options
 
 TUTORIALS = re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", (ROOT / "docs/tutorials.md").read_text(), re.M | re.S)
 # Runs get the smallest budget; nothing else about a command changes.
@@ -55,7 +55,7 @@ def test_a_wheel_built_from_a_git_url_runs_the_readmes_commands_outside_the_chec
 
 @pytest.mark.parametrize(("title", "text"), TUTORIALS, ids=[title for title, _ in TUTORIALS])
 def test_tutorial(title, text):
-    if "nsl_kdd" in text:
+    if "dataset=nsl_kdd protocol=paper" in text:
         real("nsl_kdd")
     printed = shell("\n".join(re.findall(r"```sh\n(.*?)```", text, re.S)), Path(sys.executable).parent)
     assert "Leaderboard" in printed or "alarms" in printed
@@ -72,6 +72,6 @@ def test_the_docs_name_every_key_metric_and_option():
 
 
 def test_links_between_pages_resolve():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    pages = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]
     links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
     assert links and [link for page, link in links if not (page.parent / link).exists()] == []

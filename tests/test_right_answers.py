@@ -9,7 +9,7 @@ from support import cli, run, traffic
 from idsbench import load_detector
 
 OWN = ["dataset=file", "dataset.path=a.csv", "model=lightgbm"]
-pytestmark = pytest.mark.filterwarnings("error::idsbench.errors.TrafficWarning")
+pytestmark = pytest.mark.filterwarnings("error::idsbench.TrafficWarning")
 
 
 def saved(frame, repeated=None, times=0):

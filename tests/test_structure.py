@@ -7,24 +7,25 @@ from support import ROOT
 
 # Each part may import only those before it.
 ORDER = [
+    *["support", "kernels", "optimizers", "readers", "data", "protocols", "preprocessing", "evaluation"],
     *[
-        "errors",
-        "bounds",
-        "parallel",
-        "progress",
-        "rows",
-        "devices",
-        "fingerprints",
-        "validation",
-        "clock",
-        "result",
+        "models",
+        "search",
+        "detection",
+        "pipeline",
+        "reporting",
+        "runs",
+        "config",
+        "sweeps",
+        "__init__",
+        "cli",
     ],
-    *["optimizers", "neighbours", "data", "preprocessing", "models", "search", "evaluation", "detection"],
-    *["settings", "inputs", "outcome", "pipeline", "runs", "reporting", "cli", "__init__", "__main__"],
+    "__main__",
 ]
 CONFINED = {
-    "hydra": {"cli"},
-    "omegaconf": {"cli"},
+    "hydra": {"config"},
+    "omegaconf": {"config"},
+    "llvmlite": {"kernels", "runs"},
     "rich": {"cli"},
     "matplotlib": {"reporting"},
     "pickle": set(),
@@ -41,10 +42,10 @@ def imports():
 
 
 def test_imports_point_one_way():
-    edges = {(part, name[1]) for part, name in imports() if name[0] == "idsbench"}
+    edges = {(part, [*name, "__init__"][1]) for part, name in imports() if name[0] == "idsbench"}
     assert len(edges) > 50
     assert not [edge for edge in edges if ORDER.index(edge[1]) > ORDER.index(edge[0])]
-    assert {used for part, used in edges if part == "optimizers"} == {"optimizers", "bounds"}
+    assert {used for part, used in edges if part == "optimizers"} == {"optimizers", "support"}
 
 
 def test_frameworks_stay_at_the_edge():

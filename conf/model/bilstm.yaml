@@ -3,4 +3,4 @@ defaults:
   - gru
   - _self_
 _target_: idsbench.models.recurrent.BiLSTM
-heads: 4
+heads: _default_

@@ -1,6 +1,5 @@
 # A Gaussian mixture on at most 50,000 rows, labelled by majority, a baseline
 _target_: idsbench.models.clustering.EM
-clusters: 32
-max_rows: 50000
+clusters: _default_
 space:
   clusters: {low: 4, high: 64, log: true, integer: true}

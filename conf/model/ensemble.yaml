@@ -3,5 +3,5 @@ defaults:
   - gru
   - _self_
 _target_: idsbench.models.ensemble.Ensemble
-elm_units: 512
-rule: majority
+elm_units: _default_
+rule: _default_

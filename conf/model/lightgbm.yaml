@@ -1,12 +1,12 @@
 # Gradient-boosted trees, the control to beat
 _target_: idsbench.models.boosting.LightGBM
 trees: ${budget.trees}
-leaves: 31
-learning_rate: 0.1
-leaf_rows: 20
-column_share: 1.0
-ridge: 0.1
-random_cuts: false
+leaves: _default_
+learning_rate: _default_
+leaf_rows: _default_
+column_share: _default_
+ridge: _default_
+random_cuts: _default_
 space:
   leaves: {low: 8, high: 128, log: true, integer: true}
   learning_rate: {low: 0.03, high: 0.3, log: true}

@@ -1,8 +1,8 @@
 # Unweighted majority of a perceptron, a random forest and KNN, a baseline
 _target_: idsbench.models.voting.Voting
 rule: majority
-depth: 32
-neighbours: 5
+depth: _default_
+neighbours: _default_
 space:
   units: {choices: [32, 64, 128]}
   depth: {choices: [8, 16, 32]}

@@ -1,8 +1,7 @@
 # A boundary around the benign rows among at most 20,000, a baseline
 _target_: idsbench.models.kernels.OneClassSVM
-outlier_share: 0.05
-sharpness: 1.0
-max_rows: 20000
+outlier_share: _default_
+sharpness: _default_
 space:
   outlier_share: {low: 0.005, high: 0.3, log: true}
   sharpness: {low: 0.1, high: 10.0, log: true}

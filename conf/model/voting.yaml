@@ -1,13 +1,13 @@
 # Weighted soft vote of a perceptron, a random forest and KNN (DTO-WOA)
 _target_: idsbench.models.voting.Voting
-rule: soft
-network_weight: 1.0
-forest_weight: 1.0
-knn_weight: 1.0
-learning_rate: 0.02
-dropout: 0.2
-depth: 32
-neighbours: 5
+rule: _default_
+network_weight: _default_
+forest_weight: _default_
+knn_weight: _default_
+learning_rate: _default_
+dropout: _default_
+depth: _default_
+neighbours: _default_
 # Each choice fits one member once; weights refit nothing.
 space:
   network_weight: {low: 0.0, high: 1.0}

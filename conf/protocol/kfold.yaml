@@ -1,2 +1,3 @@
 # Each fold in turn, with the whole pipeline refitted
-folds: 5
+_target_: idsbench.protocols.kfold.KFold
+folds: _default_

@@ -1,3 +1,3 @@
 # Chimp optimisation (EODRNN-ID)
 _target_: idsbench.optimizers.choa.ChOA
-chaos_probability: 0.5
+chaos_probability: _default_

@@ -1,3 +1,3 @@
 # Dipper-throated and guided whale optimisation in turn (DTO-WOA; a reconstruction)
 _target_: idsbench.optimizers.dto_woa.DTOWOA
-guided: true
+guided: _default_

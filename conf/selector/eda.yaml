@@ -1,4 +1,4 @@
 # Estimation of distribution, a control
 _target_: idsbench.optimizers.eda.EDA
-elite_share: 0.3
-learning_rate: 0.7
+elite_share: _default_
+learning_rate: _default_

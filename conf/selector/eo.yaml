@@ -1,5 +1,5 @@
 # Equilibrium optimiser (EODRNN-ID)
 _target_: idsbench.optimizers.eo.EO
-exploration: 2.0
-exploitation: 1.0
-generation_probability: 0.5
+exploration: _default_
+exploitation: _default_
+generation_probability: _default_

@@ -1,3 +1,3 @@
 # Harris hawks optimisation
 _target_: idsbench.optimizers.hho.HHO
-levy_scale: 1.0
+levy_scale: _default_

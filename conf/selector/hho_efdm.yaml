@@ -1,5 +1,5 @@
 # Harris hawks with elite fractional-derivative mutation (MM-WMVEDL)
 _target_: idsbench.optimizers.hho_efdm.HHOEFDM
-levy_scale: 1.0
-order: 0.4
-memory: 4
+levy_scale: _default_
+order: _default_
+memory: _default_

@@ -13,8 +13,8 @@ from rich import table as grids
 from rich.console import Console
 from rich.text import Text
 
-from idsbench import progress
 from idsbench.reporting.tables import Table
+from idsbench.support import progress
 
 PLAIN_LINE_SECONDS = 10
 

@@ -5,16 +5,16 @@ from argparse import Namespace
 from pathlib import Path
 
 from idsbench.cli import console
-from idsbench.cli.catalogue import options, summary
-from idsbench.cli.composing import Composer
-from idsbench.cli.describing import described
-from idsbench.cli.overrides import tolerant
+from idsbench.config.composing import Composer
+from idsbench.config.describing import described, protocol_of
+from idsbench.config.overrides import tolerant
 from idsbench.data.description import Description
 from idsbench.data.fetch import default_folder, fetch, is_present
-from idsbench.errors import UserError
 from idsbench.reporting.tables import Cell, Table
-from idsbench.runs.atomic import write_files
-from idsbench.validation import build
+from idsbench.support.atomic import write_files
+from idsbench.support.catalogue import options, summary
+from idsbench.support.errors import UserError
+from idsbench.support.targets import importing_from
 
 
 def _status(description: Description) -> str:
@@ -29,7 +29,7 @@ def _status(description: Description) -> str:
 
 def _list(composer: Composer) -> None:
     rows: list[list[Cell]] = [
-        [name, _status(described(composer.config([f"dataset={name}"]))), summary(path)]
+        [name, _status(described(composer.config([f"dataset={name}"], ["dataset"]))), summary(path)]
         for name, path in options("dataset", composer.own).items()
     ]
     note = (
@@ -52,15 +52,15 @@ def _fetch(description: Description, target: Path | None) -> None:
     console.say(f"{description.name} is in {folder}")
 
 
-def _audit(config: dict, as_json: bool) -> None:
+def _audit(config: dict, own: Path | None, as_json: bool) -> None:
     from idsbench.data.audit import audit
-    from idsbench.data.dataset import load_dataset
-    from idsbench.data.split import Protocol
+    from idsbench.protocols.overlap import overlaps
     from idsbench.reporting.audit_tables import audit_tables
 
-    protocol = build(Protocol, config["protocol"], "protocol")
+    protocol = protocol_of(config, own)
     with console.showing_progress():
-        found = audit(load_dataset(described(config), protocol.uses_test_file), protocol, config["seed"])
+        dataset = protocol.load(described(config))
+        found = audit(dataset, overlaps(dataset, protocol, config["seed"]), config["seed"])
     if as_json:
         print(json.dumps(found, indent=1))
         return
@@ -75,9 +75,10 @@ def execute(arguments: Namespace) -> int:
     if arguments.action == "list":
         _list(composer)
     elif arguments.action == "audit":
-        _audit(composer.config(overrides), arguments.json)
+        with importing_from(composer.own):
+            _audit(composer.config(overrides, ["dataset", "protocol"]), composer.own, arguments.json)
     elif overrides:
-        _fetch(described(composer.config(overrides)), arguments.to)
+        _fetch(described(composer.config(overrides, ["dataset"])), arguments.to)
     else:
         raise UserError("Name the dataset to fetch; `idsbench data list` shows them.")
     return 0

@@ -7,8 +7,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import IO
 
-from idsbench.errors import UserError
 from idsbench.reporting.prediction_files import holds_scores
+from idsbench.support.errors import UserError
 
 
 def _identity(place: Path | IO) -> object:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from idsbench.cli.catalogue import GROUPS, PACKAGED, options, summary
+from idsbench.support.catalogue import GROUPS, PACKAGED, options, summary
 
 
 def execute(arguments: Namespace) -> int:

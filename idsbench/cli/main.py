@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from idsbench.errors import UserError, describe
+from idsbench.support.errors import UserError, describe
 
 COMMANDS = {
     "run": "Run one experiment, or with -m a sweep",
@@ -55,11 +55,6 @@ def _parser(command: str) -> argparse.ArgumentParser:
             choices=["job", "hydra", "all"],
             help="print the config and stop",
         )
-        add(
-            "--resolve",
-            action="store_true",
-            help="accepted with --cfg, which always resolves the job's config",
-        )
         add("--config-path", "-cp", type=Path, metavar="RUN_DIR", help="start from this run's config.yaml")
         add(
             "--config-name",
@@ -68,7 +63,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
             metavar="NAME",
             help="start from this file instead of `config`",
         )
-    if command in ("run", "data", "list"):
+    if command in ("run", "data", "list", "predict"):
         add(
             "--config-dir",
             "-cd",

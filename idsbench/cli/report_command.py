@@ -4,20 +4,19 @@ from argparse import Namespace
 from pathlib import Path
 
 from idsbench.cli import console
-from idsbench.errors import UserError, listed
-from idsbench.reporting.tables import METRICS
-from idsbench.runs.folder import find_runs, new_folder, read_result
+from idsbench.evaluation.metrics import known_metric
+from idsbench.runs.collection import collect
+from idsbench.runs.folder import find_runs
 from idsbench.runs.report_folder import write_report
+from idsbench.support.errors import UserError
+from idsbench.support.folders import new_folder
 
 
 def report(runs: list[Path], out: Path, metric: str = "macro_f1") -> None:
     from idsbench.reporting.comparison import compare
 
-    read = {run: read_result(run) for run in runs}
-    results = [result for result in read.values() if isinstance(result, dict)]
-    left_out = [
-        f"{run.name}: {why or 'unfinished'}" for run, why in read.items() if not isinstance(why, dict)
-    ]
+    collection = collect(runs)
+    results, left_out = list(collection.results.values()), collection.left_out
     if not results:
         raise UserError(" ".join(["There is no finished run to compare.", *left_out[:1]]))
     with console.showing_progress():
@@ -39,7 +38,6 @@ def report(runs: list[Path], out: Path, metric: str = "macro_f1") -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    if arguments.metric not in METRICS:
-        raise UserError(f"There is no metric {arguments.metric!r}. The metrics are {listed(METRICS)}.")
+    known_metric(arguments.metric)
     report(find_runs(arguments.folders), arguments.out or new_folder(), arguments.metric)
     return 0

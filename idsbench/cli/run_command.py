@@ -1,30 +1,28 @@
 """`idsbench run`."""
 
+import warnings
 from argparse import Namespace
-from pathlib import Path
 
-from hydra.types import RunMode
-from omegaconf import OmegaConf
+import idsbench
+from idsbench.cli import console
+from idsbench.config.composing import Composer
+from idsbench.config.overrides import key_of, tolerant
+from idsbench.support.targets import importing_from
 
-from idsbench.cli.composing import Composer
-from idsbench.cli.overrides import key_of, tolerant
 
-
-def _run_one(composer: Composer, overrides: list[str]) -> int:
-    config = composer.config(overrides)
-    folder = Path(composer.launch_config(overrides, RunMode.RUN, config).hydra.run.dir).expanduser()
-    # Imported only now, so that a mistyped key fails at once.
-    from idsbench.cli import console
-    from idsbench.cli.assembling import assemble
-    from idsbench.cli.job import run_job
+def _run_one(arguments: Namespace) -> int:
+    places = {name: getattr(arguments, name) for name in ("config_dir", "config_path", "config_name")}
+    # The warnings are printed below, in their place.
+    with (
+        console.showing_progress(),
+        warnings.catch_warnings(action="ignore", category=idsbench.ResultWarning),
+    ):
+        run = idsbench.run(*arguments.overrides, **places)
     from idsbench.reporting import run_tables as tables
     from idsbench.reporting.claim_tables import published_table
-    from idsbench.reporting.notes import warnings
+    from idsbench.reporting.notes import run_warnings
 
-    settings = assemble(config, composer.own)
-    with console.showing_progress():
-        result = run_job(config, settings, folder)
-    first = warnings(result)
+    first = run_warnings(run.result)
     for warning in first:
         console.say(warning, "bold red")
     shown = (
@@ -35,26 +33,53 @@ def _run_one(composer: Composer, overrides: list[str]) -> int:
         published_table,
         tables.timing_table,
     )
-    console.show(table(result) for table in shown)
+    console.show(table(run.result) for table in shown)
     console.say("")
-    for note in result["notes"][len(first) :]:
+    for note in run.result["notes"][len(first) :]:
         console.say(note, "yellow")
-    console.say(f"Run folder: {folder}", "bold")
+    console.say(f"Run folder: {run.folder}", "bold")
     return 0
 
 
+def _sweep(composer: Composer, overrides: list[str]) -> int:
+    from idsbench.cli.report_command import report
+    from idsbench.runs.folder import exclusive
+    from idsbench.sweeps.sweep import planned
+
+    with console.showing_progress():
+        sweep = planned(composer, overrides)
+    with exclusive(sweep.folder):
+        skipped = {job.name for job in sweep.finished()}
+        pending = [job for job in sweep.jobs if job.name not in skipped]
+        resume = f"To resume, add hydra.sweep.dir={sweep.folder}"
+        console.say(f"{len(sweep.jobs)} jobs, {len(pending)} to run. {resume}", stderr=True)
+        if pending:
+            with console.showing_progress():
+                sweep.run(
+                    pending, lambda job, why: console.say(f"FAILED {job.label}: {why}", "red", stderr=True)
+                )
+        finished = [sweep.folder / job.name for job in sweep.finished()]
+        failed = len(sweep.jobs) - len(finished)
+        try:
+            if finished:
+                report(finished, sweep.folder / "report")
+        finally:
+            tally = (
+                f"{len(finished) - len(skipped)} finished, {len(skipped)} already finished, {failed} failed."
+            )
+            console.say(f"{tally}\nSweep folder: {sweep.folder}", "bold")
+    return 1 if failed else 0
+
+
 def execute(arguments: Namespace) -> int:
+    sweeping = arguments.multirun or any(key_of(word) == "study" for word in arguments.overrides)
+    if not (sweeping or arguments.cfg):
+        return _run_one(arguments)
     own = arguments.config_dir and arguments.config_dir.resolve()
     composer = Composer(own, arguments.config_path, arguments.config_name)
-    sweeping = arguments.multirun or any(key_of(word) == "study" for word in arguments.overrides)
     overrides = [tolerant(word, sweeping) for word in arguments.overrides]
-    if arguments.cfg:
-        job = {} if arguments.cfg == "hydra" else composer.config(overrides)
-        hydra = {} if arguments.cfg == "job" else composer.launch_config(overrides, RunMode.RUN)
-        print(OmegaConf.to_yaml({**hydra, **job}), end="")
-        return 0
-    if not sweeping:
-        return _run_one(composer, overrides)
-    from idsbench.cli.sweep import sweep
-
-    return sweep(composer, overrides)
+    with importing_from(own):
+        if arguments.cfg:
+            print(composer.as_yaml(overrides, arguments.cfg), end="")
+            return 0
+        return _sweep(composer, overrides)

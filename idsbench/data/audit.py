@@ -6,14 +6,12 @@ import numpy as np
 import pandas as pd
 import xxhash
 
-from idsbench.data.cells import Column, filled
 from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import also_in, row_ids, without_duplicates
 from idsbench.data.labels import UNLABELLED
 from idsbench.data.leaks import lookup_guesses
-from idsbench.data.split import Protocol, split_rows
-from idsbench.errors import UserError
-from idsbench.parallel import parallel_map
+from idsbench.readers.cells import Column, filled
+from idsbench.support.parallel import parallel_map
 
 SAMPLE_ROWS = 200_000
 
@@ -27,19 +25,7 @@ def _counts(dataset: Dataset, rows: np.ndarray) -> dict[str, int]:
     return dict(zip(dataset.classes, counts.tolist(), strict=True))
 
 
-def _overlap(dataset: Dataset, protocol: Protocol, seed: int) -> dict | None:
-    try:
-        fold = split_rows(dataset, protocol, seed).folds[0]
-    except UserError:  # A dataset too small to split still deserves its audit.
-        return None
-    return {
-        "protocol": protocol.name,
-        "test_rows": len(fold.test),
-        "also_in_training": fold.test_rows_in_training,
-    }
-
-
-def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
+def audit(dataset: Dataset, overlaps: list[dict], seed: int) -> dict:
     y, columns = dataset.y, dataset.columns
     labelled = np.flatnonzero(y >= 0)
     training, test = labelled[labelled < dataset.training_rows], labelled[labelled >= dataset.training_rows]
@@ -60,7 +46,6 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
     infinite = {name: int(np.isinf(_values(column)).sum()) for name, column in columns.items()}
     gaps = {name: int((~filled(column)).sum()) for name, column in columns.items()}
     leaks = dataset.leaks(columns, training)
-    random_split = _overlap(dataset, Protocol(name="paper", test_size=protocol.test_size), seed)
     return {
         "name": dataset.description.name,
         "synthetic": dataset.synthetic,
@@ -73,11 +58,7 @@ def audit(dataset: Dataset, protocol: Protocol, seed: int) -> dict:
         "unlabelled": int((y == UNLABELLED).sum()),
         "duplicates": len(training) - len(distinct),
         "equal_rows_with_different_labels": int(also_in(training, contested, ids).sum()),
-        "overlap": [
-            found
-            for found in (_overlap(dataset, protocol, seed), None if len(test) else random_split)
-            if found
-        ],
+        "overlap": overlaps,
         "only_in_test": sorted(set(dataset.kinds[test].unique()) - set(dataset.kinds[training].unique())),
         "left_out": dataset.left_out | dict.fromkeys(leaks.disguised, "gives the label away"),
         "suspicious_columns": leaks.suspicious,

@@ -10,21 +10,22 @@ import numpy as np
 import pandas as pd
 
 from idsbench.data import demo
-from idsbench.data.blocks import Reading
-from idsbench.data.cache import cached_table
-from idsbench.data.cells import Column, as_text, filled
-from idsbench.data.column_types import typed_on
 from idsbench.data.description import DECIMAL_MARKS, Description
 from idsbench.data.duplicates import row_ids
 from idsbench.data.features import check_named_columns, excluded_by_name, left_out_columns
-from idsbench.data.labels import benign_labels, classify, label_column, may_be_label, one_spelling
-from idsbench.data.leaks import Findings, find_leaks
-from idsbench.data.limits import check_limit
+from idsbench.data.labels import assign_classes, benign_labels, label_column, may_be_label, one_spelling
+from idsbench.data.leaks import ColumnLeaks, find_leaks
 from idsbench.data.locate import Files, locate
-from idsbench.data.names import is_named
-from idsbench.data.table import Table, read_table
-from idsbench.errors import UserError, listed
-from idsbench.fingerprints import fingerprint
+from idsbench.readers.blocks import Reading
+from idsbench.readers.cache import cached_table
+from idsbench.readers.cells import Column, as_text, filled
+from idsbench.readers.column_types import typed_on
+from idsbench.readers.limits import check_limit
+from idsbench.readers.names import is_named
+from idsbench.readers.sources import FrameSource
+from idsbench.readers.table import FlowTable, read_table
+from idsbench.support.errors import UserError, listed
+from idsbench.support.fingerprints import fingerprint
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class Dataset:
     def bad_cells(self) -> dict[str, int]:
         return {name: int(filled(words).sum()) for name, words in self.words.items()}
 
+    def source_rows(self, positions: np.ndarray) -> np.ndarray:
+        """Positions among the rows of the training files, or of the test files."""
+        return np.where(positions >= self.training_rows, positions - self.training_rows, positions)
+
     def labels_of(self, rows: np.ndarray) -> list[str]:
         return sorted(_present(self.kinds[rows]))
 
@@ -67,7 +72,7 @@ class Dataset:
         words = [self.words[name] for name in names if name in self.words]
         return row_ids([*(self.columns[name] for name in names), *words])
 
-    def leaks(self, columns: dict[str, Column], rows: np.ndarray) -> Findings:
+    def leaks(self, columns: dict[str, Column], rows: np.ndarray) -> ColumnLeaks:
         """Of the given features and rows. One that `dataset.keep` names is at most suspicious."""
         return find_leaks(columns, rows, self.y[rows] > 0, self.labels_of(rows), self.description.keep)
 
@@ -76,7 +81,7 @@ def _present(labels: pd.Categorical) -> list[str]:
     return list(labels.categories[np.flatnonzero(np.bincount(labels.codes))])
 
 
-def _read(description: Description, files: Files) -> Table:
+def _read(description: Description, files: Files) -> FlowTable:
     if description.simulated_flows:
         return demo.demo_table(description.simulated_flows)
 
@@ -87,6 +92,8 @@ def _read(description: Description, files: Files) -> Table:
         return is_text(name) or not excluded_by_name(description, name)
 
     reading = Reading(is_text, is_needed, description.columns, DECIMAL_MARKS[description.decimal])
+    if isinstance(files.training[0], FrameSource):  # There is no parsing to save.
+        return read_table(files.training, files.test, reading)
     settings = [
         getattr(description, key)
         for key in ("columns", "decimal", "label", "group", "drop", "keep", "identifiers", "leaks")
@@ -118,7 +125,7 @@ def _attack_kinds(
 
 
 def _groups(
-    description: Description, table: Table, file_of_row: np.ndarray, names: list[str]
+    description: Description, table: FlowTable, file_of_row: np.ndarray, names: list[str]
 ) -> tuple[np.ndarray | None, np.ndarray]:
     """Each row's group, if there are groups, and its series."""
     named = [column for name, column in table.columns.items() if is_named(name, description.group)]
@@ -132,7 +139,7 @@ def _groups(
     return groups, pd.factorize(groups * len(table.file_rows) + file_of_row)[0]
 
 
-def _recognised(description: Description, names: list[str], table: Table) -> list[str]:
+def _recognised(description: Description, names: list[str], table: FlowTable) -> list[str]:
     """Notes on files whose size shows them to be another part of the release than their name says."""
     return [
         f"{Path(name).name} has the {rows:,} rows of the publisher's {part} set."
@@ -147,8 +154,10 @@ def data_identity(description: Description, files: Files) -> str:
     return fingerprint([files.identity(), replace(description, path=None, test_path=None)])
 
 
-def load_dataset(description: Description, with_test: bool = True) -> Dataset:
-    files = locate(description, with_test)
+def load_dataset(
+    description: Description, with_test: bool = True, frame: pd.DataFrame | None = None
+) -> Dataset:
+    files = locate(description, with_test, frame)
     identity, table = data_identity(description, files), _read(description, files)
     names = [source.name for source in files.training + files.test]
     where = (names or [description.name])[0]
@@ -168,7 +177,7 @@ def load_dataset(description: Description, with_test: bool = True) -> Dataset:
     trained = _present(kinds[:training_rows])
     benign = benign_labels(description, trained)
     description = replace(description, label=description.label or [label], benign=benign)
-    classes, y, families = classify(description, kinds, trained, where)
+    classes, y, families = assign_classes(description, kinds, trained, where)
     groups, series = _groups(description, table, file_of_row, names)
     return Dataset(
         description=description,

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import Column
-from idsbench.data.table import Table
+from idsbench.readers.cells import Column
+from idsbench.readers.table import FlowTable
 
 SHARES = {
     "benign": 0.55,
@@ -73,11 +73,11 @@ def simulate(flows: int, day: int = 0) -> pd.DataFrame:
     return frame.assign(**{MARK: "yes"}, label=label)
 
 
-def demo_table(flows: int) -> Table:
+def demo_table(flows: int) -> FlowTable:
     frame = simulate(flows)
     unread = list(frame.columns[:5])
     columns: dict[str, Column] = {
         name: cells.to_numpy(float) if cells.dtype.kind in "if" else pd.Categorical(cells.astype(object))
         for name, cells in frame.drop(columns=unread).items()
     }
-    return Table(columns, [flows], unread, {})
+    return FlowTable(columns, [flows], unread, {})

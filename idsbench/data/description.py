@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from idsbench.bounds import Count, Several
+from idsbench.support.bounds import Count, Several
 
 
 def _as_names(value: Any) -> Any:

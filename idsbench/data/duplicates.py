@@ -1,4 +1,4 @@
-"""Find equal rows by hashing them."""
+"""Find and merge equal rows."""
 
 from collections.abc import Iterable
 
@@ -6,35 +6,14 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from idsbench.data.cells import Column
-from idsbench.parallel import blocks, parallel_map
-
-
-@njit(cache=True, nogil=True)
-def _mix(hashes: np.ndarray, values: np.ndarray) -> None:
-    for row in range(len(hashes)):
-        value = np.float64(values[row])
-        # All gaps are equal, and so are the two zeros.
-        bits = np.uint64(1) if np.isnan(value) else np.float64(value + 0.0).view(np.uint64)
-        code = hashes[row] ^ bits
-        code = (code ^ (code >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15)
-        hashes[row] = (code ^ (code >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(1)
+from idsbench.kernels.hashing import row_hashes
+from idsbench.readers.cells import Column
 
 
 def row_ids(columns: Iterable[Column]) -> np.ndarray:
-    """The same number for rows that are equal in all columns, counting up in order of first appearance.
-
-    The hash has 64 bits: among ten million distinct rows, two share one in about one table of 400,000.
-    """
+    """The same number for rows that are equal in all columns, counting up in order of first appearance."""
     arrays = [column.codes if isinstance(column, pd.Categorical) else column for column in columns]
-    hashes = np.zeros(len(arrays[0]), np.uint64)
-
-    def mix(block: slice) -> None:
-        for values in arrays:
-            _mix(hashes[block], values[block].astype(np.float64))
-
-    parallel_map(mix, blocks(len(hashes), 2**14))
-    return pd.factorize(hashes)[0]
+    return pd.factorize(row_hashes(arrays))[0]
 
 
 @njit(cache=True, nogil=True)

@@ -4,9 +4,9 @@ from idsbench.data import demo
 from idsbench.data.description import Description
 from idsbench.data.identifiers import identifier_content, role_of
 from idsbench.data.leaks import is_label_like
-from idsbench.data.names import is_named
-from idsbench.data.table import Table
-from idsbench.errors import UserError, listed
+from idsbench.readers.names import is_named
+from idsbench.readers.table import FlowTable
+from idsbench.support.errors import UserError, listed
 
 
 def excluded_by_name(description: Description, name: str) -> str | None:
@@ -25,7 +25,7 @@ def excluded_by_name(description: Description, name: str) -> str | None:
     return "derived from the label" if is_label_like(name) else None
 
 
-def check_named_columns(description: Description, table: Table, where: str) -> None:
+def check_named_columns(description: Description, table: FlowTable, where: str) -> None:
     for key in ("drop", "keep", "group"):
         if unknown := [name for name in getattr(description, key) if not is_named(name, table.names)]:
             raise UserError(
@@ -33,7 +33,7 @@ def check_named_columns(description: Description, table: Table, where: str) -> N
             )
 
 
-def left_out_columns(description: Description, table: Table, label: str) -> dict[str, str]:
+def left_out_columns(description: Description, table: FlowTable, label: str) -> dict[str, str]:
     """Content is judged on the first file, so that a test file decides nothing."""
     reasons = {name: excluded_by_name(description, name) for name in table.names if name != label}
     for name, column in table.columns.items():

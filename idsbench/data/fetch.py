@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import platformdirs
 
 from idsbench.data.description import Description
-from idsbench.errors import UserError
+from idsbench.support.errors import UserError
 
 
 def default_folder(name: str) -> Path:

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import Column
-from idsbench.data.names import column_key, words_of
+from idsbench.readers.cells import Column
+from idsbench.readers.names import column_key, words_of
 
 _SOURCE, _TARGET = "(src|source|s|orig|client)", "(dst|dest|destination|d|resp|server)"
 _ADDRESS = "((ip|ipv[46])(addr|address)?|addr|address|host)(int|num|numeric|dec|hex|long|encoded)?"

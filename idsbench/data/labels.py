@@ -7,12 +7,12 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import GAPS
 from idsbench.data.description import Description
 from idsbench.data.leaks import LABEL_NAMES
-from idsbench.data.limits import check_limit
-from idsbench.data.names import column_key, label_key
-from idsbench.errors import UserError, listed
+from idsbench.readers.cells import GAPS
+from idsbench.readers.limits import check_limit
+from idsbench.readers.names import column_key, label_key
+from idsbench.support.errors import UserError, listed
 
 BENIGN_NAMES = {"benign", "normal", "legitimate", "benign traffic", "normal traffic"}
 BINARY_CODES = [("0", "1"), ("false", "true"), ("no", "yes")]
@@ -134,7 +134,7 @@ def class_of(description: Description, family: str) -> str:
     return family if description.task == "multiclass" or family == description.benign[0] else ATTACK
 
 
-def classify(
+def assign_classes(
     description: Description, kinds: pd.Categorical, trained: list[str], where: str
 ) -> tuple[list[str], np.ndarray, pd.Categorical]:
     """The classes, each row's position among them (or why it has none), and each row's family."""

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import Column, filled
-from idsbench.data.names import is_named, words_of
-from idsbench.parallel import parallel_map
-from idsbench.rows import draw_per_class
+from idsbench.readers.cells import Column, filled
+from idsbench.readers.names import is_named, words_of
+from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import draw_per_class
 
 LABEL_NAMES = {"label", "labels", "class", "target", "attack", "is attack", "malicious", "category"} | {
     f"attack {word}" for word in ("cat", "category", "type", "label", "name")
@@ -33,7 +33,7 @@ FEW_VALUES = 64
 
 
 @dataclass(frozen=True)
-class Findings:
+class ColumnLeaks:
     disguised: list[str]  # Copies of the label.
     suspicious: dict[str, float]  # Nearly perfect alone, yet perhaps true features; the balanced accuracy.
 
@@ -120,11 +120,11 @@ def _attack_flag(column: Column, attack: np.ndarray) -> np.ndarray | None:
 
 def find_leaks(
     columns: Mapping[str, Column], rows: np.ndarray, attack: np.ndarray, labels: list[str], kept: list[str]
-) -> Findings:
+) -> ColumnLeaks:
     """Judge each column on the given rows alone. `attack` marks their attacks; `kept` columns stay."""
     sides = np.bincount(attack, minlength=2)
     if len(rows) < LEAST_ROWS or sides.min() < 2:
-        return Findings([], {})
+        return ColumnLeaks([], {})
     quotas = np.minimum(sides, SAMPLE_ROWS)
     drawn = np.flatnonzero(draw_per_class(attack, quotas, np.random.default_rng(0)))
     drawn = drawn[np.argsort(attack[drawn], kind="stable")]  # Even and odd rows then share both sides.
@@ -150,7 +150,7 @@ def find_leaks(
     if flags and np.any(list(flags.values()), axis=0).sum() >= NEARLY_ALL * sides[1]:
         disguised |= flags.keys()
     disguised = {name for name in disguised if not is_named(name, kept)}
-    return Findings(
+    return ColumnLeaks(
         [name for name in columns if name in disguised],
         {
             name: accuracy

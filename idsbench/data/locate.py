@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from idsbench.data.delimited import stored_chunks
+import pandas as pd
+
 from idsbench.data.description import Description
 from idsbench.data.fetch import default_folder, fetch, is_present
-from idsbench.data.sources import Source, checksums, find_sources
-from idsbench.errors import UserError, listed
+from idsbench.readers.delimited import stored_chunks
+from idsbench.readers.sources import FrameSource, Source, checksums, find_sources
+from idsbench.support.errors import UserError, listed
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,20 @@ def _location(description: Description) -> str | Path:
     return folder
 
 
-def locate(description: Description, with_test: bool) -> Files:
-    """Test files are left unread unless `with_test`."""
+def _beside_frame(description: Description, with_test: bool, frame: pd.DataFrame) -> Files:
+    if description.path or description.simulated_flows:
+        raise UserError(
+            "data= takes the place of the training files. Leave out dataset.path and dataset=demo."
+        )
+    training: list[Source] = [FrameSource(frame=frame)]
+    test = find_sources(description.test_path) if description.test_path and with_test else []
+    return Files(training, test, checksums(training + test), [])
+
+
+def locate(description: Description, with_test: bool, frame: pd.DataFrame | None = None) -> Files:
+    """Test files are left unread unless `with_test`. A `frame` holds the training rows."""
+    if frame is not None:
+        return _beside_frame(description, with_test, frame)
     if description.simulated_flows:
         if description.path or description.test_path:
             raise UserError(

@@ -8,13 +8,21 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from typing_extensions import TypedDict
 
-from idsbench.data.cells import Column
-from idsbench.parallel import blocks, parallel_map, serial_libraries
-from idsbench.result import NearDuplicates
+from idsbench.readers.cells import Column
+from idsbench.support.parallel import blocks, parallel_map, serial_libraries
 
 TEST_ROWS, TRAINING_CELLS, FILE_NEIGHBOURS = 400, 2**21, 8
 NEAR = 0.01  # Of the typical distance between two rows.
+
+
+class NearDuplicates(TypedDict):
+    rows: int  # The test rows that were looked at,
+    share: float  # and the share of them with a near copy in training.
+    # Of taking the nearest training row's class, with near copies allowed and not.
+    accuracy_with: float
+    accuracy_without: float
 
 
 def _coordinate(values: Column) -> np.ndarray:

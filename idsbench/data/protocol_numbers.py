@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from idsbench.data.cells import Column, as_text, text_of
+from idsbench.readers.cells import Column, as_text, text_of
 
 # Each protocol's names, with Suricata's first.
 PROTOCOLS = {

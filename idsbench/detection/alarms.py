@@ -1,4 +1,4 @@
-"""Turn a model's verdicts into alarms, within a budget of false ones."""
+"""Turn a model's predictions into alarms, within a budget of false ones."""
 
 import math
 from dataclasses import dataclass
@@ -6,19 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from idsbench.detection.novelty import Novelty
-from idsbench.errors import UserError
 from idsbench.models.base import Classifier
+from idsbench.models.prediction import Prediction
+from idsbench.support.errors import UserError
 
 # What novelty may spend where no budget is set.
 NOVELTY_BUDGET = 0.01
-
-
-@dataclass(frozen=True)
-class Judgement:
-    probabilities: np.ndarray
-    decisions: np.ndarray  # Positions among the detector's classes; 0 is benign.
-    novelty: np.ndarray | None = None
-    novel: np.ndarray | None = None  # Alarms that only novelty raised.
 
 
 def attack_score(probabilities: np.ndarray) -> np.ndarray:
@@ -32,15 +25,16 @@ class Alarms:
     novelty: Novelty | None = None
     novelty_threshold: float = 0.0
 
-    def judge(self, model: Classifier, x: np.ndarray) -> Judgement:
-        probabilities, own = model.decide(x)
+    def classify(self, model: Classifier, x: np.ndarray) -> Prediction:
+        found = model.classify(x)
+        probabilities, own = found.probabilities, found.decisions
         alarm = own > 0 if self.threshold is None else attack_score(probabilities) > self.threshold
         attack = np.where(own > 0, own, 1 + probabilities[:, 1:].argmax(axis=1))
         if not self.novelty:
-            return Judgement(probabilities, attack * alarm)
+            return Prediction(probabilities, attack * alarm)
         novelty = self.novelty.scores(x)
         novel = ~alarm & (novelty > self.novelty_threshold)
-        return Judgement(probabilities, attack * (alarm | novel), novelty, novel)
+        return Prediction(probabilities, attack * (alarm | novel), novelty, novel)
 
 
 def threshold_for(

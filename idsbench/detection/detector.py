@@ -8,47 +8,57 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from idsbench.data.blocks import Block, Reading, file_blocks, frame_blocks
-from idsbench.data.cells import Column, as_numbers, as_text, filled
 from idsbench.data.description import DECIMAL_MARKS, Description
 from idsbench.data.duplicates import firsts, row_ids
 from idsbench.data.identifiers import alert_field
 from idsbench.data.labels import may_be_label
-from idsbench.data.names import column_key
 from idsbench.data.protocol_numbers import respelt
-from idsbench.data.sources import find_sources
-from idsbench.detection.alarms import Alarms, Judgement
+from idsbench.detection.alarms import Alarms
 from idsbench.detection.input_check import InputCheck
 from idsbench.detection.profile import Profile
-from idsbench.errors import TrafficWarning, UserError, listed
 from idsbench.models.base import Classifier
+from idsbench.models.prediction import Prediction
 from idsbench.preprocessing.encoder import Encoder
 from idsbench.preprocessing.window import Window, per_input, places
+from idsbench.readers.blocks import Block, Reading
+from idsbench.readers.cells import Column, as_numbers, as_text, filled
+from idsbench.readers.frame import frame_blocks
+from idsbench.readers.names import column_key
+from idsbench.readers.sources import find_sources
+from idsbench.support.errors import TrafficWarning, UserError, listed
 
 SCORED_CELLS = 2**24
 
 
-def verdict_frame(rows: np.ndarray, judgement: Judgement, classes: list[str]) -> pd.DataFrame:
-    shares = {f"p_{name}": column for name, column in zip(classes, judgement.probabilities.T, strict=True)}
-    novelty = {} if judgement.novelty is None else {"novelty": judgement.novelty}
-    predicted = pd.Series(classes, dtype="str").array.take(judgement.decisions)
+def prediction_frame(rows: np.ndarray, prediction: Prediction, classes: list[str]) -> pd.DataFrame:
+    shares = {f"p_{name}": column for name, column in zip(classes, prediction.probabilities.T, strict=True)}
+    novelty = {} if prediction.novelty is None else {"novelty": prediction.novelty}
+    predicted = pd.Series(classes, dtype="str").array.take(prediction.decisions)
     return pd.DataFrame({"row": rows, "predicted": predicted, **shares, **novelty})
 
 
 @dataclass(frozen=True)
-class Scored:
+class PredictedBlock:
     """Consecutive rows of the input."""
 
     rows: np.ndarray
     block: Block
     columns: dict[str, Column]  # The features, as the detector reads them.
     x: np.ndarray
-    judgement: Judgement
+    prediction: Prediction
     bad_cells: dict[str, int]
 
 
 @dataclass(frozen=True)
 class Detector:
+    """All that a run fitted, from reading a file to raising an alarm. Call `predict`.
+
+    Attributes:
+        classes: The names of the classes, benign first.
+        columns: What new traffic has to have.
+        synthetic: Whether it was trained on synthetic data.
+    """
+
     description: Description
     synthetic: bool
     classes: list[str]
@@ -69,14 +79,14 @@ class Detector:
         """What a file has to have."""
         return list(dict.fromkeys(self.encoder.names + (self.description.group if self.window else [])))
 
-    def judge(self, x: np.ndarray) -> Judgement:
-        """Flows repeat, the more so on a few selected features, and equal rows need judging only once."""
+    def classify(self, x: np.ndarray) -> Prediction:
+        """Flows repeat, the more so on a few selected features, and equal rows need classifying only once."""
         ids = row_ids(x.T)
         distinct = firsts(ids)
         if len(distinct) > 0.95 * len(x):
-            return self.alarms.judge(self.model, x)
-        found = vars(self.alarms.judge(self.model, x[distinct]))
-        return Judgement(**{name: values[ids] for name, values in found.items() if values is not None})
+            return self.alarms.classify(self.model, x)
+        found = vars(self.alarms.classify(self.model, x[distinct]))
+        return Prediction(**{name: values[ids] for name, values in found.items() if values is not None})
 
     def reading(self, decimal: str | None = None, context: bool = False) -> Reading:
         """`context` also reads what an alert quotes: time, addresses, ports and protocol."""
@@ -111,7 +121,7 @@ class Detector:
                     raise UserError(f"{block.source}: {feature.name!r} should hold numbers, not {words}.")
         return columns, bad_cells
 
-    def score(self, blocks: Iterable[Block]) -> Iterator[Scored]:
+    def predict_blocks(self, blocks: Iterable[Block]) -> Iterator[PredictedBlock]:
         """Score blocks in order. A window reaches back into earlier blocks of the same file."""
         done, source, most = 0, None, max(1, SCORED_CELLS // len(self.owners))
         for block in (part for whole in blocks for part in whole.cut(most)):
@@ -128,7 +138,9 @@ class Detector:
                 x = self.window.expand(past, series, np.arange(len(past) - block.rows, len(past)))
                 recent = places(series, from_end=True) < self.window.length - 1
                 past, past_names = past[recent], past_names[recent]
-            yield Scored(np.arange(done, done + block.rows), block, columns, x, self.judge(x), bad_cells)
+            yield PredictedBlock(
+                np.arange(done, done + block.rows), block, columns, x, self.classify(x), bad_cells
+            )
             done += block.rows
 
     def predict(self, traffic: pd.DataFrame | str | Path) -> pd.DataFrame:
@@ -141,10 +153,10 @@ class Detector:
         if isinstance(traffic, pd.DataFrame):
             blocks = frame_blocks(traffic, reading)
         else:
-            blocks = (block for source in find_sources(traffic) for block in file_blocks(source, reading))
+            blocks = (block for source in find_sources(traffic) for block in source.blocks(reading))
         frames = []
-        for part in self.score(blocks):
-            frames.append(verdict_frame(part.rows, part.judgement, self.classes))
+        for part in self.predict_blocks(blocks):
+            frames.append(prediction_frame(part.rows, part.prediction, self.classes))
             check.add(part.columns, part.x, part.bad_cells)
         if not frames:
             raise UserError("There are no rows to score.")

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import as_text
 from idsbench.data.identifiers import alert_field
-from idsbench.data.names import column_key
 from idsbench.data.protocol_numbers import PROTOCOLS
 from idsbench.detection.alarms import attack_score
-from idsbench.detection.detector import Detector, Scored
+from idsbench.detection.detector import Detector, PredictedBlock
 from idsbench.detection.explanation import weigh_features
+from idsbench.readers.cells import as_text
+from idsbench.readers.names import column_key
 
 NAMED_FEATURES = 3
 TIME = "%Y-%m-%dT%H:%M:%S.%f%z"
@@ -40,10 +40,10 @@ def _times(written: pd.Series) -> pd.Series:
     return times.combine_first(one.where(one == other)) if len(rest) else times
 
 
-def _context(scored: Scored, rows: np.ndarray) -> dict[str, list]:
+def _context(predicted: PredictedBlock, rows: np.ndarray) -> dict[str, list]:
     """The EVE fields that the input has, for the given rows."""
     fields: dict[str, list] = {}
-    for key, column in scored.block.columns.items():
+    for key, column in predicted.block.columns.items():
         role = alert_field(key)
         if role is None or role in fields:
             continue
@@ -68,22 +68,22 @@ def _value(column: np.ndarray, row: int) -> float | str | None:
     return value if isinstance(value, str) else float(value) if math.isfinite(value) else None
 
 
-def alert_lines(detector: Detector, scored: Scored) -> Iterator[str]:
-    judgement, names = scored.judgement, detector.encoder.names
-    rows = np.flatnonzero(judgement.decisions)
+def alert_lines(detector: Detector, predicted: PredictedBlock) -> Iterator[str]:
+    prediction, names = predicted.prediction, detector.encoder.names
+    rows = np.flatnonzero(prediction.decisions)
     if not len(rows):
         return
-    novel = np.zeros(len(rows), bool) if judgement.novel is None else judgement.novel[rows]
-    features, shares = weigh_features(detector, scored.x[rows], judgement.probabilities[rows], novel)
-    columns = [np.asarray(scored.block.columns[column_key(name)]) for name in names]
-    context, now = _context(scored, rows), datetime.now(UTC).strftime(TIME)
+    novel = np.zeros(len(rows), bool) if prediction.novel is None else prediction.novel[rows]
+    features, shares = weigh_features(detector, predicted.x[rows], prediction.probabilities[rows], novel)
+    columns = [np.asarray(predicted.block.columns[column_key(name)]) for name in names]
+    context, now = _context(predicted, rows), datetime.now(UTC).strftime(TIME)
     written = context.pop("flow_time", None)
-    scores = attack_score(judgement.probabilities[rows]).round(6).tolist()
+    scores = attack_score(prediction.probabilities[rows]).round(6).tolist()
     top = zip(
         features[:, :NAMED_FEATURES].tolist(), shares[:, :NAMED_FEATURES].round(3).tolist(), strict=True
     )
     for at, (row, weighed) in enumerate(zip(rows.tolist(), top, strict=True)):
-        name = detector.classes[judgement.decisions[row]]
+        name = detector.classes[prediction.decisions[row]]
         signature = "idsbench: unlike benign traffic" if novel[at] else f"idsbench: {name}"
         event = {
             "timestamp": now,
@@ -100,7 +100,7 @@ def alert_lines(detector: Detector, scored: Scored) -> Iterator[str]:
                 "severity": 3 if novel[at] else 1 if scores[at] >= 0.9 else 2,
             },
             "idsbench": {
-                "row": int(scored.rows[row]),
+                "row": int(predicted.rows[row]),
                 "class": name,
                 "score": scores[at],
                 "novel": bool(novel[at]),

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from idsbench.data.cells import Column, as_text, bad_cells_note, filled
 from idsbench.detection.profile import DRIFTED, LEAST_ROWS, Profile
-from idsbench.errors import listed
 from idsbench.preprocessing.encoder import Encoder
+from idsbench.readers.cells import Column, as_text, bad_cells_note, filled
+from idsbench.support.errors import listed
 
 EXAMPLES = 3
 # A column is reported as empty if training rows would all be gaps less often than this.

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from idsbench.neighbours.query import search
-from idsbench.neighbours.tree import Tree, build_tree
+from idsbench.kernels.kd_tree import Tree, build_tree
+from idsbench.kernels.neighbours import find_neighbours
 
 BENIGN_ROWS = 20_000
 NEIGHBOURS = 5
@@ -22,10 +22,12 @@ class Novelty:
 
     def scores(self, x: np.ndarray) -> np.ndarray:
         """The mean distance to the nearest benign training rows."""
-        return np.sqrt(search(self.tree, x, min(NEIGHBOURS, len(self.benign)))[2]).mean(axis=1, dtype=float)
+        return np.sqrt(find_neighbours(self.tree, x, min(NEIGHBOURS, len(self.benign)))[2]).mean(
+            axis=1, dtype=float
+        )
 
     def nearest(self, x: np.ndarray) -> np.ndarray:
-        return self.benign[search(self.tree, x, 1)[1][:, 0]]
+        return self.benign[find_neighbours(self.tree, x, 1)[1][:, 0]]
 
 
 def fit_novelty(x: np.ndarray, y: np.ndarray, seed: int) -> Novelty:

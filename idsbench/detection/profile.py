@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idsbench.rows import Rows
+from idsbench.support.rows import Rows
 
 BINS = 10
 SAMPLE_ROWS = 20_000

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from idsbench.data.cells import as_text
 from idsbench.data.labels import classes_of_new_labels, may_be_label
-from idsbench.detection.detector import Detector, Scored
+from idsbench.detection.detector import Detector, PredictedBlock
 from idsbench.detection.input_check import InputCheck
-from idsbench.errors import UserError
+from idsbench.readers.cells import as_text
+from idsbench.support.errors import UserError
 
 MOST_LABELS = 400
 
@@ -22,12 +22,12 @@ class Tally:
         # What a label means can depend on the others, so that is settled only at the end.
         self.by_label: dict[str, np.ndarray] = defaultdict(lambda: np.zeros_like(self.decisions))
 
-    def add(self, scored: Scored) -> None:
-        decisions, description = scored.judgement.decisions, self.detector.description
+    def add(self, predicted: PredictedBlock) -> None:
+        decisions, description = predicted.prediction.decisions, self.detector.description
         self.decisions += np.bincount(decisions, minlength=len(self.decisions))
-        self.novel += 0 if scored.judgement.novel is None else int(scored.judgement.novel.sum())
-        self.check.add(scored.columns, scored.x, scored.bad_cells)
-        found = [column for key, column in scored.block.columns.items() if may_be_label(description, key)]
+        self.novel += 0 if predicted.prediction.novel is None else int(predicted.prediction.novel.sum())
+        self.check.add(predicted.columns, predicted.x, predicted.bad_cells)
+        found = [column for key, column in predicted.block.columns.items() if may_be_label(description, key)]
         if found and len(self.by_label) <= MOST_LABELS:
             labels = as_text(found[0]).remove_unused_categories()
             for code, label in enumerate(labels.categories[: MOST_LABELS + 1]):

@@ -1,6 +1,13 @@
 """Classification metrics, as fractions. Class 0 is benign; a metric with no rows to rest on is None."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
+
+from idsbench.support.errors import UserError, listed
+
+Metrics = dict[str, float | None]
 
 
 def confusion(
@@ -28,31 +35,33 @@ def _by_class(matrix: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def overall(matrix: np.ndarray) -> dict[str, np.ndarray]:
-    """Of one matrix or a stack. Macro averages cover the classes that occur or are predicted."""
-    matrix = matrix.astype(float)
+def _macro(name: str, of_true_classes: bool = False) -> Callable[[np.ndarray], np.ndarray]:
+    """The mean over the classes that occur or are predicted, or only over those that occur."""
+
+    def mean(matrix: np.ndarray) -> np.ndarray:
+        counted = matrix.sum(axis=-1) + (0 if of_true_classes else matrix.sum(axis=-2)) > 0
+        return _share((_by_class(matrix)[name] * counted).sum(axis=-1), counted.sum(axis=-1))
+
+    return mean
+
+
+def _accuracy(matrix: np.ndarray) -> np.ndarray:
+    return _share(np.einsum("...ii->...", matrix), matrix.sum(axis=(-2, -1)))
+
+
+def _mcc(matrix: np.ndarray) -> np.ndarray:
     hits, true, predicted = np.einsum("...ii->...", matrix), matrix.sum(axis=-1), matrix.sum(axis=-2)
-    total, by_class = true.sum(axis=-1), _by_class(matrix)
-
-    def mean(name: str, counted: np.ndarray = true + predicted > 0) -> np.ndarray:
-        return _share((by_class[name] * counted).sum(axis=-1), counted.sum(axis=-1))
-
-    spread = np.sqrt((total**2 - (predicted**2).sum(axis=-1)) * (total**2 - (true**2).sum(axis=-1)))
-    return {
-        "accuracy": _share(hits, total),
-        "mean_ovr_accuracy": mean("ovr_accuracy"),
-        "balanced_accuracy": mean("recall", true > 0),
-        "macro_precision": mean("precision"),
-        "macro_recall": mean("recall"),
-        "macro_f1": mean("f1"),
-        "mcc": _share(hits * total - (true * predicted).sum(axis=-1), spread, 0),
-        "detection_rate": _share(matrix[..., 1:, 1:].sum(axis=(-2, -1)), total - true[..., 0]),
-        "false_alarm_rate": _share(true[..., 0] - matrix[..., 0, 0], true[..., 0]),
-    }
+    total = true.sum(axis=-1)
+    spread = np.sqrt(np.prod([total**2 - (sizes**2).sum(axis=-1) for sizes in (true, predicted)], 0).clip(0))
+    return _share(hits * total - (true * predicted).sum(axis=-1), spread, 0)
 
 
-def from_confusion(matrix: np.ndarray) -> dict[str, float | None]:
-    return {name: number(value) for name, value in overall(matrix).items()}
+def _detection_rate(matrix: np.ndarray) -> np.ndarray:
+    return _share(matrix[..., 1:, 1:].sum(axis=(-2, -1)), matrix[..., 1:, :].sum(axis=(-2, -1)))
+
+
+def _false_alarm_rate(matrix: np.ndarray) -> np.ndarray:
+    return _share(matrix[..., 0, 1:].sum(axis=-1), matrix[..., 0, :].sum(axis=-1))
 
 
 def per_class(matrix: np.ndarray) -> list[dict[str, float | None]]:
@@ -73,18 +82,71 @@ def auc(scores: np.ndarray, positive: np.ndarray) -> float:
     return float(beaten / (2 * len(fewer) * len(more)))
 
 
-def all_metrics(
-    true: np.ndarray, predicted: np.ndarray, probabilities: np.ndarray
-) -> dict[str, float | None]:
+def _mean_auc(probabilities: np.ndarray, true: np.ndarray) -> float:
     classes = probabilities.shape[1]
     areas = np.array([auc(probabilities[:, at], true == at) for at in range(classes == 2, classes)])
-    squares = (
-        np.einsum("ij,ij->", probabilities, probabilities)
-        - 2 * probabilities[np.arange(len(true)), true].sum()
-    )
-    return {
-        **from_confusion(confusion(true, predicted, classes)),
-        "auc": None if np.isnan(areas).all() else float(np.nanmean(areas)),
-        # As in scikit-learn, the binary score is halved to lie between 0 and 1.
-        "brier": max(0.0, float(1 + squares / len(true))) / (2 if classes == 2 else 1),
-    }
+    return np.nan if np.isnan(areas).all() else float(np.nanmean(areas))
+
+
+def squared_error(probabilities: np.ndarray, true: np.ndarray) -> float:
+    """The Brier score from 0 to 2. A class of -1 is one that has no probability."""
+    given = probabilities[np.arange(len(true)), true] * (true >= 0)
+    squares = np.einsum("ij,ij->", probabilities, probabilities) - 2 * given.sum()
+    return max(0.0, float(1 + squares / len(true)))
+
+
+def _brier(probabilities: np.ndarray, true: np.ndarray) -> float:
+    """As in scikit-learn, the binary score is halved to lie between 0 and 1."""
+    return squared_error(probabilities, true) / (2 if probabilities.shape[1] == 2 else 1)
+
+
+@dataclass(frozen=True)
+class Metric:
+    """All that runs and reports know of a metric. Give it one of the two functions."""
+
+    title: str
+    of_confusion: Callable[[np.ndarray], np.ndarray] | None = None  # Of one matrix, or a stack.
+    of_probabilities: Callable[[np.ndarray, np.ndarray], float] | None = None  # And of the true classes.
+    pattern: str = "{:.2%}"
+    lower_is_better: bool = False
+    in_terminal: bool = True
+
+
+METRICS = {
+    "accuracy": Metric("Accuracy", _accuracy),
+    "balanced_accuracy": Metric("Balanced accuracy", _macro("recall", of_true_classes=True)),
+    # It flatters, so it stays in the files.
+    "mean_ovr_accuracy": Metric("Mean one-vs-rest accuracy", _macro("ovr_accuracy"), in_terminal=False),
+    "macro_precision": Metric("Macro precision", _macro("precision")),
+    "macro_recall": Metric("Macro recall", _macro("recall")),
+    "macro_f1": Metric("Macro F1", _macro("f1")),
+    "mcc": Metric("MCC", _mcc, pattern="{:.4f}"),
+    "auc": Metric("AUC", of_probabilities=_mean_auc, pattern="{:.4f}"),
+    "brier": Metric("Brier score", of_probabilities=_brier, pattern="{:.4f}", lower_is_better=True),
+    "detection_rate": Metric("Detection rate", _detection_rate),
+    "false_alarm_rate": Metric("False-alarm rate", _false_alarm_rate, lower_is_better=True),
+}
+
+
+def known_metric(name: str) -> str:
+    if name not in METRICS:
+        raise UserError(f"There is no metric {name!r}. The metrics are {listed(METRICS, 40)}.")
+    return name
+
+
+def overall(matrix: np.ndarray) -> dict[str, np.ndarray]:
+    """Every metric that one confusion matrix, or a stack of them, gives."""
+    matrix = matrix.astype(float)
+    return {name: metric.of_confusion(matrix) for name, metric in METRICS.items() if metric.of_confusion}
+
+
+def from_confusion(matrix: np.ndarray) -> Metrics:
+    return {name: number(value) for name, value in overall(matrix).items()}
+
+
+def all_metrics(true: np.ndarray, predicted: np.ndarray, probabilities: np.ndarray) -> Metrics:
+    found = from_confusion(confusion(true, predicted, probabilities.shape[1]))
+    for name, metric in METRICS.items():
+        if metric.of_probabilities:
+            found[name] = number(metric.of_probabilities(probabilities, true))
+    return found

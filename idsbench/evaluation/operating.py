@@ -2,12 +2,38 @@
 
 import numpy as np
 import pandas as pd
+from typing_extensions import TypedDict
 
 from idsbench.evaluation.metrics import number
-from idsbench.result import Attacks, Operating
 
 FALSE_ALARM_RATES = [*(step / 10**power for power in (4, 3, 2, 1) for step in (1, 1.5, 2, 3, 5, 7)), 1.0]
 ATTACK_SHARES = [0.001, 0.01, 0.1]
+
+
+class Attacks(TypedDict):
+    rows: int
+    detection_rate: float | None
+    curve: list[float | None] | None  # None at a false-alarm rate that the benign rows cannot resolve.
+
+
+class AttackType(TypedDict):
+    type: str
+    seen: bool
+    rows: int
+    detection_rate: float
+
+
+class AttackKinds(TypedDict):
+    all: Attacks
+    seen: Attacks
+    unseen: Attacks
+
+
+class Operating(TypedDict):
+    attacks: AttackKinds
+    false_alarm_rates: list[float]
+    types: list[AttackType]
+    precision_at_attack_share: dict[str, float | None]
 
 
 def resolved(curve: list, benign_rows: int) -> list[float | None]:

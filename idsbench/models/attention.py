@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from idsbench.models.blas import product
-from idsbench.models.cells import compiled
+from idsbench.kernels.blas import product
+from idsbench.kernels.gates import compiled
+from idsbench.kernels.recurrence import LANE_ROWS
 from idsbench.models.layers import in_parallel
-from idsbench.models.recurrence import LANE_ROWS
 
 
 class Trace(NamedTuple):

@@ -7,7 +7,7 @@ from torch import nn
 from idsbench.models.forests import RandomForest
 from idsbench.models.network import Network
 from idsbench.models.training import outputs, train_network
-from idsbench.rows import Rows
+from idsbench.support.rows import Rows
 
 ENCODER_LAYERS = 3
 

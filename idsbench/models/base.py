@@ -1,25 +1,25 @@
-"""What every classifier shares.
-
-A model's parameters are its dataclass fields. What it learns goes into attributes that end in an
-underscore, as arrays, JSON values or other models: that is all that a saved detector keeps.
-"""
+"""What every classifier shares."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_array, check_is_fitted
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from idsbench.bounds import Seed, Several
 from idsbench.data.labels import BENIGN_NAMES, BINARY_CODES
-from idsbench.data.names import label_key
-from idsbench.errors import UserError, listed
-from idsbench.parallel import blocks, parallel_map, serial_libraries
-from idsbench.rows import Rows
+from idsbench.models.derived import forget_derived
+from idsbench.models.prediction import Prediction
+from idsbench.readers.names import label_key
+from idsbench.support.bounds import Seed, Several
+from idsbench.support.errors import UserError, listed
+from idsbench.support.parallel import blocks, parallel_map, serial_libraries
+from idsbench.support.rows import Rows
 
 # Rows are scored in blocks of this size, padded if need be, so that the number of threads changes nothing.
 # A row's place in its block may still change its probabilities by float32 rounding.
@@ -33,24 +33,63 @@ class Diverged(UserError):
 
 @dataclass(kw_only=True)
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """The base of every model. Subclass it to use validation rows, or to save plain arrays.
+
+    Write `learn` and `probabilities`. The parameters are dataclass fields, which become the keys of the
+    model's YAML file and are checked against their annotations. What it learns goes into attributes that end
+    in an underscore; arrays, JSON values, other models and scikit-learn estimators are saved. In return it is
+    a scikit-learn classifier, scores in parallel blocks, and can be tuned and used to score subsets.
+
+    Parameters:
+        seed: Draw all random numbers from it. A run sets it.
+        max_rows: Fit on a stratified sample of at most this many rows.
+
+    Example:
+        >>> @dataclass(kw_only=True)
+        ... class NearestMean(Classifier):
+        ...     sharpness: float = 10.0
+        ...
+        ...     def learn(self, train, validation):
+        ...         self.means_ = np.array([train.x[train.y == c].mean(0) for c in range(self.class_count)])
+        ...
+        ...     def probabilities(self, x):
+        ...         return softmax(-self.sharpness * np.square(x[:, None] - self.means_).sum(2), axis=1)
+        >>> x, y = [[0.0], [0.1], [0.2], [0.8], [0.9], [1.0]], ["normal"] * 3 + ["attack"] * 3
+        >>> NearestMean().fit(x, y).predict([[0.1], [0.7]]).tolist()
+        ['normal', 'attack']
+    """
+
     seed: Seed = 0
-    max_rows: Several | None = None  # Fit on a stratified sample of at most this many rows.
+    max_rows: Several | None = None
 
     needs_benign: ClassVar[bool] = False  # Whether it treats class 0 unlike the others.
+    block_rows: ClassVar[int] = BLOCK_ROWS
     benign_ = 0  # The benign label's position in `classes_`. It is stored only if not 0.
 
     @abstractmethod
     def learn(self, train: Rows, validation: Rows) -> None:
-        """Set the fitted attributes. Labels run from 0 to `class_count` - 1, and all occur in `train`."""
+        """Set the fitted attributes from `train.x`, finite float32 inputs, and `train.y`.
+
+        Labels run from 0, which is benign, to `class_count` - 1, and all occur in `train`. Use `validation`
+        to stop early or to choose among settings.
+        """
 
     @abstractmethod
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        """Class probabilities for one block of rows."""
+        """Class probabilities for one block of rows, as (row, class). Several threads call it at once."""
 
-    def verdicts(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A block's probabilities and decisions. A hard vote may differ from the largest probability."""
+    def classify_block(self, x: np.ndarray) -> Prediction:
+        """Override it if the decision is not the likeliest class, as in a hard vote."""
         probabilities = self.probabilities(x)
-        return probabilities, probabilities.argmax(axis=1)
+        return Prediction(probabilities, probabilities.argmax(axis=1))
+
+    def parameter(self, name: str) -> Any:
+        """The value of a key of the model's config."""
+        return getattr(self, name)
+
+    def with_parameters(self, **changes: Any) -> Self:
+        """An unfitted copy, with other values for keys of the model's config."""
+        return replace(self, **changes)
 
     @property
     def class_count(self) -> int:
@@ -82,15 +121,18 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         `benign` is the label of benign rows, if it has none of the usual names (`benign`, `normal`, 0).
         """
         for name in set(vars(self)) - {field.name for field in fields(self)}:
-            if not name.startswith("_"):
+            if name.endswith("_") or isinstance(getattr(type(self), name, None), cached_property):
                 delattr(self, name)
+        forget_derived(self)
+        x, y = validate_data(self, X, y, dtype=np.float32, order="C")
+        if y.dtype.kind not in "iu":
+            check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
+        if self.class_count < 2:
+            raise UserError("A classifier needs rows of more than one class.")
         if position := self._find_benign(benign):
             self.benign_ = position
-        train = Rows(check_array(X, dtype=np.float32, order="C"), self._codes[codes])
-        self.n_features_in_ = train.x.shape[1]
-        if self.class_count < 2:
-            raise UserError("A classifier needs rows of two classes or more.")
+        train = Rows(x, self._codes[codes])
         if validation is None:
             train, validation = train.split(0.15, self.seed)
         else:
@@ -102,30 +144,31 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
             self.learn(train, (validation if len(validation) else train).sample(VALIDATION_ROWS, self.seed))
         return self
 
-    def decide(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+    def classify(self, X: Any) -> Prediction:
         """Probabilities, and decisions as positions in `classes_`."""
         check_is_fitted(self)
-        x = check_array(X, dtype=np.float32, order="C", ensure_min_samples=0)
-        if x.shape[1] != self.n_features_in_:
-            raise ValueError(f"The model was fitted on {self.n_features_in_} inputs, not {x.shape[1]}.")
+        x = validate_data(self, X, dtype=np.float32, order="C", ensure_min_samples=0, reset=False)
         probabilities, decisions = np.empty((len(x), self.class_count)), np.empty(len(x), np.int64)
 
         def fill(block: slice) -> None:
             count = block.stop - block.start
-            found, decided = self.verdicts(np.pad(x[block], ((0, BLOCK_ROWS - count), (0, 0)), "edge"))
-            probabilities[block], decisions[block] = found[:count], decided[:count]
+            found = self.classify_block(np.pad(x[block], ((0, max(0, BLOCK_ROWS - count)), (0, 0)), "edge"))
+            probabilities[block], decisions[block] = found.probabilities[:count], found.decisions[:count]
 
         with serial_libraries():
-            parallel_map(fill, blocks(len(x), BLOCK_ROWS))
+            parallel_map(fill, blocks(len(x), self.block_rows))
+        if not np.isfinite(probabilities).all():
+            raise Diverged(f"{type(self).__name__} gave probabilities that are not finite.")
         if self.benign_:
-            return probabilities[:, self._codes], self._codes[decisions]
-        return probabilities, decisions
+            return Prediction(probabilities[:, self._codes], self._codes[decisions])
+        return Prediction(probabilities, decisions)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return self.decide(X)[0]
+        return self.classify(X).probabilities
 
     def predict(self, X: Any) -> np.ndarray:
-        return self.classes_[self.decide(X)[1]]
+        decisions = self.classify(X).decisions
+        return self.classes_[decisions]
 
     def trial_cost(self, train: Rows, validation: Rows, memo: dict) -> float:
         """What a search minimises: the validation error rate. `memo` lasts for all trials on these rows."""
@@ -134,6 +177,15 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def curves(self) -> dict[str, dict[str, list[float]]]:
         """Losses as training went on, for each part that has them."""
         return {type(self).__name__: self.losses_} if hasattr(self, "losses_") else {}
+
+
+def fit_temperature(scores: np.ndarray, y: np.ndarray) -> float:
+    """The temperature at which the softmax of the scores has the least log loss."""
+
+    def loss(log_temperature: float) -> float:
+        return -log_softmax(scores / np.exp(log_temperature), axis=1)[np.arange(len(y)), y].mean()
+
+    return float(np.exp(minimize_scalar(loss, bounds=(-5, 3), options={"xatol": 0.01}).x))
 
 
 class ScoringClassifier(Classifier):
@@ -151,12 +203,7 @@ class ScoringClassifier(Classifier):
         scores = np.concatenate(parallel_map(lambda part: self.scores(validation.x[part]), parts))
         if not np.isfinite(scores).all():
             raise Diverged(f"{type(self).__name__}'s scores are not finite. Try preprocessing=stretched.")
-
-        def loss(log_temperature: float) -> float:
-            logs = log_softmax(scores / np.exp(log_temperature), axis=1)
-            return -logs[np.arange(len(scores)), validation.y].mean()
-
-        self.temperature_ = float(np.exp(minimize_scalar(loss, bounds=(-5, 3), options={"xatol": 0.01}).x))
+        self.temperature_ = fit_temperature(scores, validation.y)
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
         return softmax(self.scores(x) / self.temperature_, axis=1)

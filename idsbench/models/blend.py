@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import nnls
 
-from idsbench.bounds import Count
 from idsbench.models.base import Classifier
 from idsbench.models.boosting import LightGBM
 from idsbench.models.committee import Committee, Rule
 from idsbench.models.feedforward import MLP
 from idsbench.models.training import Trained
-from idsbench.parallel import parallel_map
-from idsbench.rows import Rows, joined
+from idsbench.support.bounds import Count
+from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import Rows, joined
 
 MEMBERS = ("LightGBM", "LightGBM, random cuts", "MLP", "MLP on z-scores")
 

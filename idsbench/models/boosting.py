@@ -1,16 +1,16 @@
 """LightGBM, the control that a new method has to beat."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import lightgbm
 import numpy as np
 
-from idsbench import progress
-from idsbench.bounds import Count, NonNegative, Positive, Probability, Several
 from idsbench.models.base import Classifier
+from idsbench.models.derived import derived
 from idsbench.preprocessing.binning import boost
-from idsbench.rows import Rows
+from idsbench.support import progress
+from idsbench.support.bounds import Count, NonNegative, Positive, Probability, Several
+from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
@@ -43,7 +43,7 @@ class LightGBM(Classifier):
         self.text_ = booster.model_to_string().partition("\nfeature_importances:")[0]
         self.losses_ = {"validation": [float(loss) for loss in next(iter(record["validation"].values()))]}
 
-    @cached_property
+    @derived
     def booster(self) -> lightgbm.Booster:
         return lightgbm.Booster(model_str=self.text_)
 

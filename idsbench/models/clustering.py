@@ -1,24 +1,19 @@
 """Baselines that cluster the training rows, and label each cluster by the rows in it."""
 
-import warnings
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import softmax
 from sklearn import cluster, mixture
-from sklearn.exceptions import ConvergenceWarning
 
-from idsbench.bounds import Count, Several, Share
+from idsbench.kernels.kd_tree import Tree, build_tree
+from idsbench.kernels.neighbours import find_neighbours, nearest_rows
 from idsbench.models.base import Classifier
 from idsbench.models.committee import Committee
+from idsbench.models.derived import derived
 from idsbench.models.kernels import OneClassSVM, attack_shares
-from idsbench.neighbours.query import nearest_rows, search
-from idsbench.neighbours.tree import Tree, build_tree
-from idsbench.rows import Rows
-
-# Fewer distinct rows than clusters, or a last decimal unsettled, harms no label.
-warnings.filterwarnings("ignore", category=ConvergenceWarning, module=r"sklearn\.(base|cluster|mixture)")
+from idsbench.support.bounds import Count, Several, Share
+from idsbench.support.rows import Rows
 
 
 def _class_shares(clusters: np.ndarray, y: np.ndarray, count: int) -> np.ndarray:
@@ -34,12 +29,12 @@ class Prototypes(Classifier):
     points_: np.ndarray
     shares_: np.ndarray
 
-    @cached_property
+    @derived
     def tree(self) -> Tree:
         return build_tree(self.points_)
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        return self.shares_[search(self.tree, x, 1)[1][:, 0]]
+        return self.shares_[find_neighbours(self.tree, x, 1)[1][:, 0]]
 
 
 @dataclass(kw_only=True)
@@ -77,7 +72,7 @@ class DBSCAN(Prototypes):
         self.shares_ = _class_shares(clusters, train.y, clusters.max() + 1)[clusters[core]]
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        _, nearest, squared = search(self.tree, x, 1)
+        _, nearest, squared = find_neighbours(self.tree, x, 1)
         return np.where(squared <= self.radius_**2, self.shares_[nearest[:, 0]], self.attacks_)
 
 

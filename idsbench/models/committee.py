@@ -6,21 +6,21 @@ from typing import Literal
 import numpy as np
 
 from idsbench.models.base import Classifier
-from idsbench.parallel import parallel_map
-from idsbench.rows import Rows
+from idsbench.models.prediction import Prediction
+from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import Rows
 
 Rule = Literal["majority", "weighted", "soft"]
-Verdicts = tuple[np.ndarray, np.ndarray]
 
 
-def vote(ballots: list[Verdicts], weights: np.ndarray, rule: Rule) -> Verdicts:
+def vote(predictions: list[Prediction], weights: np.ndarray, rule: Rule) -> Prediction:
     """The weighted mean probabilities, and the class with most votes; a tie goes to the likelier class."""
-    soft = np.tensordot(weights, [probabilities for probabilities, _ in ballots], 1)
+    soft = np.tensordot(weights, [prediction.probabilities for prediction in predictions], 1)
     counts = np.zeros_like(soft)
     if rule != "soft":
-        for (_, decisions), weight in zip(ballots, weights, strict=True):
-            counts[np.arange(len(soft)), decisions] += weight if rule == "weighted" else 1
-    return soft, np.where(counts == counts.max(axis=1, keepdims=True), soft, -1).argmax(axis=1)
+        for prediction, weight in zip(predictions, weights, strict=True):
+            counts[np.arange(len(soft)), prediction.decisions] += weight if rule == "weighted" else 1
+    return Prediction(soft, np.where(counts == counts.max(axis=1, keepdims=True), soft, -1).argmax(axis=1))
 
 
 class Committee(Classifier):
@@ -42,11 +42,11 @@ class Committee(Classifier):
         weights = self.weigh(validation)
         self.weights_ = weights / weights.sum()
 
-    def verdicts(self, x: np.ndarray) -> Verdicts:
-        return vote([member.verdicts(x) for member in self.members_], self.weights_, self.rule)
+    def classify_block(self, x: np.ndarray) -> Prediction:
+        return vote([member.classify_block(x) for member in self.members_], self.weights_, self.rule)
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        return self.verdicts(x)[0]
+        return self.classify_block(x).probabilities
 
     def curves(self) -> dict[str, dict[str, list[float]]]:
         return {name: losses for member in self.members_ for name, losses in member.curves().items()}

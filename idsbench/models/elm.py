@@ -1,7 +1,6 @@
 """The extreme learning machine: a fixed random hidden layer, and output weights by ridge regression."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -9,11 +8,12 @@ import torch
 from pydantic import Field
 from torch import Tensor
 
-from idsbench.bounds import Device, Positive
-from idsbench.devices import resolve_device
 from idsbench.models.base import ScoringClassifier
-from idsbench.parallel import blocks, parallel_map
-from idsbench.rows import Rows
+from idsbench.models.derived import derived
+from idsbench.support.bounds import Device, Positive
+from idsbench.support.devices import resolve_device
+from idsbench.support.parallel import blocks, parallel_map
+from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
@@ -22,11 +22,11 @@ class ELM(ScoringClassifier):
     ridge: Positive = 1e-3
     device: Device = "auto"
 
-    @cached_property
+    @derived
     def layer(self) -> Tensor:
         return torch.tensor(self.hidden_, device=resolve_device(self.device))
 
-    @cached_property
+    @derived
     def readout(self) -> Tensor:
         """A row for each class: this way round, the thin product is four times as fast."""
         return torch.tensor(self.output_, device=self.layer.device).T.contiguous()

@@ -11,7 +11,7 @@ from idsbench.models.committee import Committee, Rule
 from idsbench.models.elm import ELM
 from idsbench.models.recurrent import GRU, BiLSTM
 from idsbench.models.training import Trained
-from idsbench.rows import Rows
+from idsbench.support.rows import Rows
 
 
 def earned_weights(correct: np.ndarray) -> np.ndarray:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from idsbench.bounds import Count
 from idsbench.models.forests import Forest, Nodes
-from idsbench.rows import Rows
+from idsbench.support.bounds import Count
+from idsbench.support.rows import Rows
 
 BINS = 64
 

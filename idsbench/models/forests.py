@@ -2,17 +2,17 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from sklearn.tree import DecisionTreeClassifier
 
-from idsbench.bounds import Count
 from idsbench.models.base import Classifier
-from idsbench.parallel import parallel_map
-from idsbench.rows import Rows
+from idsbench.models.derived import derived
+from idsbench.support.bounds import Count
+from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import Rows
 
 
 class Nodes(NamedTuple):
@@ -56,7 +56,7 @@ class Forest(Classifier):
             for parts, kind in zip(zip(*trees, strict=True), kinds, strict=True)
         ]
 
-    @cached_property
+    @derived
     def checked_trees(self) -> list[Nodes]:
         """The walk checks no bounds, so every index is checked here: the arrays may come from a file."""
         parts = (np.split(array, np.cumsum(self.sizes_)[:-1]) for array in self.nodes_)

@@ -9,10 +9,11 @@ from scipy.special import expit
 from sklearn import svm
 from sklearn.metrics.pairwise import rbf_kernel
 
-from idsbench.bounds import Positive, Several, Share
 from idsbench.models.base import Classifier, ScoringClassifier
-from idsbench.parallel import blocks
-from idsbench.rows import Rows
+from idsbench.models.prediction import Prediction
+from idsbench.support.bounds import Positive, Several, Share
+from idsbench.support.parallel import blocks
+from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
@@ -105,11 +106,11 @@ class OneClassSVM(KernelMachine):
         # In units of the intercept, a row far from all benign ones has the value -1.
         self.keep(gamma, model.support_vectors_, model.dual_coef_.T / -model.intercept_, np.array([-1.0]))
 
-    def verdicts(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def classify_block(self, x: np.ndarray) -> Prediction:
         outlying = expit(-5 * self.values(x))
         probabilities = outlying * self.attacks_
         probabilities[:, :1] = 1 - outlying
-        return probabilities, np.where(outlying[:, 0] > 0.5, self.attacks_.argmax(), 0)
+        return Prediction(probabilities, np.where(outlying[:, 0] > 0.5, self.attacks_.argmax(), 0))
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        return self.verdicts(x)[0]
+        return self.classify_block(x).probabilities

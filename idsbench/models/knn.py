@@ -1,17 +1,17 @@
 """k nearest neighbours, where every row tied at the k-th distance votes."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from idsbench.bounds import Several
+from idsbench.kernels.kd_tree import Tree, build_tree
+from idsbench.kernels.neighbours import find_neighbours
 from idsbench.models.base import Classifier
-from idsbench.neighbours.query import search
-from idsbench.neighbours.tree import Tree, build_tree
-from idsbench.rows import Rows
+from idsbench.models.derived import derived
+from idsbench.support.bounds import Several
+from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
@@ -22,10 +22,10 @@ class KNN(Classifier):
     def learn(self, train: Rows, validation: Rows) -> None:
         self.x_, self.y_ = train.x, train.y
 
-    @cached_property
+    @derived
     def tree(self) -> Tree:
         return build_tree(self.x_, self.y_)
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        votes, _, _ = search(self.tree, x, self.neighbours, self.class_count)
+        votes, _, _ = find_neighbours(self.tree, x, self.neighbours, self.class_count)
         return votes / votes.sum(axis=1, keepdims=True)

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from idsbench.models import recurrence
-from idsbench.parallel import blocks, parallel_map, threads
+from idsbench.kernels import recurrence
+from idsbench.support.parallel import blocks, parallel_map, threads
 
 
 def in_parallel(kernel: Callable[[int, int], None], lanes: int) -> None:

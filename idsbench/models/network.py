@@ -2,24 +2,37 @@
 
 import threading
 from abc import abstractmethod
-from functools import cached_property
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from idsbench.devices import resolve_device
+from idsbench.evaluation.metrics import squared_error
+from idsbench.models.derived import derived
 from idsbench.models.training import Trained, train_network
-from idsbench.rows import Rows
+from idsbench.support.devices import resolve_device
+from idsbench.support.rows import Rows
 
 RAREST_SHARE = 0.001
-# PyTorch draws initial weights from one global generator, and networks are built side by side.
-_building = threading.Lock()
+# PyTorch draws from one global generator, and networks are built side by side.
+_drawing = threading.RLock()
 
 
-def brier(logits: Tensor, y: Tensor) -> Tensor:
+@contextmanager
+def own_random_numbers(seed: int, device: str = "cpu") -> Iterator[None]:
+    """Inside the block, PyTorch's random numbers follow the seed alone. They are put back afterwards."""
+    with _drawing, torch.random.fork_rng(devices=[torch.cuda.current_device()] if device == "cuda" else []):
+        torch.default_generator.manual_seed(seed)
+        if device == "cuda":
+            torch.cuda.manual_seed(seed)
+        yield
+
+
+def brier(logits: Tensor, y: Tensor) -> float:
     """Picks the best epoch. Cross-entropy would stop early on a few confident mistakes."""
-    return (logits.softmax(dim=1) - nn.functional.one_hot(y, logits.shape[1])).square().sum(dim=1).mean()
+    return squared_error(logits.double().softmax(dim=1).cpu().numpy(), y.cpu().numpy())
 
 
 def _with_rare_classes_repeated(rows: Rows) -> Rows:
@@ -29,6 +42,11 @@ def _with_rare_classes_repeated(rows: Rows) -> Rows:
 
 
 class Network(Trained):
+    """A model made of PyTorch layers. Write `layers`; training, devices and saving are done for it.
+
+    For a module that exists already, use it as it is: see `idsbench.models.module.Module`.
+    """
+
     @abstractmethod
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         """From rows of inputs to class scores. The last layer is linear."""
@@ -37,8 +55,7 @@ class Network(Trained):
         return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(resolve_device(self.device))
 
     def build(self) -> nn.Sequential:
-        with _building, torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(self.seed)
+        with own_random_numbers(self.seed):
             network = nn.Sequential(*self.layers(self.n_features_in_, self.class_count))
         return network.to(resolve_device(self.device))
 
@@ -48,11 +65,11 @@ class Network(Trained):
     def keep(self, network: nn.Module) -> None:
         self.weights_ = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
 
-    @cached_property
+    @derived
     def network(self) -> nn.Sequential:
         network = self.build()
         network.load_state_dict({name: torch.tensor(value) for name, value in self.weights_.items()})
-        return network.requires_grad_(False)
+        return network.requires_grad_(False).eval()
 
     def learn(self, train: Rows, validation: Rows) -> None:
         network, train = self.build(), _with_rare_classes_repeated(train)

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import nn
 
-from idsbench.bounds import Count
 from idsbench.models.attention import TimeAttention
 from idsbench.models.layers import Recurrent, Steps
 from idsbench.models.network import Network
+from idsbench.support.bounds import Count
 
 STEP_WIDTHS, FEWEST_STEPS = (8, 4, 2), 5
 # The input weights of the gentlest unit and of the steepest.

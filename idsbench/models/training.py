@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import numpy as np
 import torch
@@ -11,10 +11,10 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
-from idsbench import progress
-from idsbench.bounds import Count, Device, Dropout, Positive
 from idsbench.models.base import BLOCK_ROWS, Classifier, Diverged
-from idsbench.parallel import parallel_map
+from idsbench.support import progress
+from idsbench.support.bounds import Count, Device, Dropout, Positive
+from idsbench.support.parallel import parallel_map
 
 WARM_UP = 0.15
 MOST_EPOCHS = 150
@@ -63,7 +63,7 @@ def _adam_step(
 ) -> Callable[[Tensor, Tensor, float], Tensor]:
     """A function that learns from one batch, and returns its loss."""
     (x, y), (*body, head) = train, network
-    parameters: list[Tensor] = list(network.parameters())
+    parameters: list[Tensor] = [each for each in network.parameters() if each.requires_grad]
     means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     counts = [torch.zeros((), device=x.device) for _ in parameters]
 
@@ -72,7 +72,8 @@ def _adam_step(
         for layer in body:
             hidden = layer(hidden)
         loss = loss_of(head(hidden * kept), y.index_select(0, rows))
-        gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, parameters)]
+        found = torch.autograd.grad(loss, parameters, materialize_grads=True)
+        gradients = [gradient.contiguous() for gradient in found]
         with torch.no_grad():
             # The functional form: torch.optim.Adam costs a second to import its compiler.
             adam(parameters, gradients, means, squares, [], counts, lr=rate, **ADAM)
@@ -98,33 +99,41 @@ def _batches(
 
 
 def train_network(
-    settings: Trained, network: nn.Sequential, train: Pair, validation: Pair, loss_of: Loss, criterion: Loss
+    settings: Trained,
+    network: nn.Sequential,
+    train: Pair,
+    validation: Pair,
+    loss_of: Loss,
+    criterion: Callable[[Tensor, Tensor], Tensor | float],
 ) -> dict[str, list[float]]:
     """Leaves the weights of the epoch with the lowest validation `criterion`, and returns the losses.
 
-    The network's last layer is linear, and dropout acts on its input.
+    Dropout acts on the input of the network's last layer, if that is linear.
     """
     name, x, rng = type(settings).__name__, train[0], np.random.default_rng(settings.seed)
-    epochs, width = settings.epochs_for(len(x)), cast(nn.Linear, network[-1]).in_features
+    epochs, width = settings.epochs_for(len(x)), getattr(network[-1], "in_features", 1)
     losses: dict[str, list[float]] = {"train": [], "validation": []}
-    best, best_epoch, best_weights = math.inf, 0, []
+    best, best_epoch, best_weights = math.inf, 0, {}
+    # Batch normalisation, which keeps buffers, cannot learn from a last batch of one row.
+    least_rows = 2 if any(network.named_buffers()) else 1
     step = _adam_step(network, train, loss_of)
     with progress.task(f"Training {name}", epochs) as advance:
         for epoch in range(epochs):
             total, count = torch.zeros((), device=x.device), 0
+            network.train()
             for batch in _batches(settings, x, width, epoch, rng):
-                total, count = total + step(*batch), count + 1
-            found = outputs(network, validation[0])
-            losses["train"].append(float(total) / count)
+                if len(batch[0]) >= least_rows:
+                    total, count = total + step(*batch), count + 1
+            found = outputs(network.eval(), validation[0])
+            losses["train"].append(float(total) / max(1, count))
             losses["validation"].append(float(loss_of(found, validation[1])))
             if not all(math.isfinite(curve[-1]) for curve in losses.values()):
                 raise Diverged(f"{name} diverged. Lower model.learning_rate, or scale the inputs.")
             if (score := float(criterion(found, validation[1]))) < best:
                 best, best_epoch = score, epoch
-                best_weights = [parameter.detach().clone() for parameter in network.parameters()]
+                best_weights = {key: value.clone() for key, value in network.state_dict().items()}
             advance(1)
             if settings.patience and epoch - best_epoch >= settings.patience:
                 break
-    for parameter, weights in zip(network.parameters(), best_weights, strict=True):
-        parameter.detach().copy_(weights)
+    network.load_state_dict(best_weights)
     return losses

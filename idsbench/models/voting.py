@@ -4,16 +4,19 @@ import threading
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from idsbench.bounds import Count, NonNegative
-from idsbench.fingerprints import fingerprint
+from idsbench.evaluation.metrics import squared_error
 from idsbench.models.base import Classifier
-from idsbench.models.committee import Committee, Rule, Verdicts, vote
+from idsbench.models.committee import Committee, Rule, vote
 from idsbench.models.feedforward import MLP
 from idsbench.models.forests import RandomForest
 from idsbench.models.knn import KNN
+from idsbench.models.prediction import Prediction
 from idsbench.models.training import Trained
-from idsbench.rows import Rows
+from idsbench.support.bounds import Count, NonNegative
+from idsbench.support.fingerprints import fingerprint
+from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
@@ -36,13 +39,13 @@ class Voting(Committee, Trained):
     def trial_cost(self, train: Rows, validation: Rows, memo: dict) -> float:
         """The Brier score of the soft vote. Each distinct member is fitted once for all trials."""
 
-        def ballot(member: Classifier) -> Verdicts:
+        def predict(member: Classifier) -> Prediction:
             key = fingerprint(member)
             with memo.setdefault((key, "lock"), threading.Lock()):
                 if key not in memo:
-                    memo[key] = member.fit(train.x, train.y, validation).decide(validation.x)
+                    memo[key] = member.fit(train.x, train.y, validation).classify(validation.x)
             return memo[key]
 
         weights = self.weigh(validation)
-        soft, _ = vote([ballot(member) for member in self.members()], weights / weights.sum(), "soft")
-        return float(np.square(soft - (validation.y[:, None] == np.unique(train.y))).sum(axis=1).mean())
+        soft = vote([predict(member) for member in self.members()], weights / weights.sum(), "soft")
+        return squared_error(soft.probabilities, pd.Index(np.unique(train.y)).get_indexer(validation.y))

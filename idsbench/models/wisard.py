@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from idsbench.models.base import ScoringClassifier
-from idsbench.parallel import blocks, parallel_map
-from idsbench.rows import Rows
+from idsbench.support.parallel import blocks, parallel_map
+from idsbench.support.rows import Rows
 
 MOST_TABLES = 256
 BLEACHING = 4 ** np.arange(6)

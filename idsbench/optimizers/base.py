@@ -15,7 +15,26 @@ Steps = Generator[np.ndarray, np.ndarray, None]
 
 @dataclass(frozen=True, kw_only=True)
 class Optimizer(ABC):
-    """An optimiser's parameters. The default population is the square root of the budget, 4 to 30."""
+    """The base of every optimiser. Write `steps`; it can then select features and tune models.
+
+    The parameters are dataclass fields, which become the keys of its YAML file. The budget, the bounds, the
+    cache and the threads are taken care of.
+
+    Parameters:
+        population: By default the square root of the budget, from 4 to 30.
+
+    Example:
+        >>> class HillClimb(Optimizer):
+        ...     def steps(self, search):
+        ...         yield search.uniform()
+        ...         while True:
+        ...             yield search.best + 0.2 * (search.per_coordinate() - 0.5) * search.span
+        >>> search = HillClimb().start(np.zeros(2), np.ones(2), budget=200, seed=0)
+        >>> while not search.done:
+        ...     search.tell(np.square(search.ask() - 0.3).sum(axis=1))
+        >>> search.best.round(1).tolist()
+        [0.3, 0.3]
+    """
 
     population: Annotated[int, Field(ge=2)] | None = None
 

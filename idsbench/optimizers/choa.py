@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idsbench.bounds import Probability
 from idsbench.optimizers.base import Optimizer, Search, Steps, fittest
 from idsbench.optimizers.chaos import logistic
+from idsbench.support.bounds import Probability
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idsbench.bounds import Share
 from idsbench.optimizers.base import Optimizer, Search, Steps, fittest
+from idsbench.support.bounds import Share
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idsbench.bounds import Positive, Probability
 from idsbench.optimizers.base import Optimizer, Search, Steps
+from idsbench.support.bounds import Positive, Probability
 
 
 @dataclass(frozen=True, kw_only=True)

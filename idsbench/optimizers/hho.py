@@ -5,8 +5,8 @@ from math import gamma, pi, sin
 
 import numpy as np
 
-from idsbench.bounds import Positive
 from idsbench.optimizers.base import Optimizer, Search, Steps, offer
+from idsbench.support.bounds import Positive
 
 BETA = 1.5
 SIGMA = (gamma(1 + BETA) * sin(pi * BETA / 2) / (gamma((1 + BETA) / 2) * BETA * 2 ** ((BETA - 1) / 2))) ** (

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idsbench.bounds import Count, Share
 from idsbench.optimizers.base import Search, Steps, offer
 from idsbench.optimizers.hho import HHO
+from idsbench.support.bounds import Count, Share
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,14 +7,29 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from idsbench.bounds import Count, Seed
-from idsbench.neighbours.query import nearest_rows
-from idsbench.parallel import serial_libraries
-from idsbench.rows import Rows
+from idsbench.data.duplicates import firsts, row_ids
+from idsbench.kernels.neighbours import nearest_rows
+from idsbench.support.bounds import Count, Seed
+from idsbench.support.estimators import blaming, seeded
+from idsbench.support.parallel import serial_libraries
+from idsbench.support.rows import Rows, joined
 
 
 @dataclass(kw_only=True)
 class Balancer(BaseEstimator, ABC):
+    """The base of every balancer. Write `resample`; it is then an imbalanced-learn sampler too.
+
+    A run applies it only to the rows that a model is fitted on.
+
+    Example:
+        >>> class AttacksTwice(Balancer):
+        ...     def resample(self, rows, categorical):
+        ...         origins = np.r_[np.arange(len(rows)), np.flatnonzero(rows.y > 0)]
+        ...         return rows.take(origins), origins
+        >>> AttacksTwice().fit_resample([[0], [1], [2]], [0, 0, 1])[1].tolist()
+        [0, 0, 1, 1]
+    """
+
     seed: Seed = 0
 
     @abstractmethod
@@ -31,7 +46,25 @@ class Balancer(BaseEstimator, ABC):
         return rows.x, classes[rows.y]
 
 
+@dataclass(kw_only=True)
+class Sampler(Balancer):
+    """Runs any imbalanced-learn sampler. It knows nothing of categories, and may interpolate their codes."""
+
+    estimator: Any
+
+    def resample(self, rows: Rows, categorical: np.ndarray) -> tuple[Rows, np.ndarray]:
+        with serial_libraries(), blaming(self.estimator):
+            x, y = seeded(self.estimator, self.seed).fit_resample(rows.x, rows.y)
+        balanced = Rows(np.ascontiguousarray(x, np.float32), np.asarray(y))
+        both = joined(rows, balanced)
+        ids = row_ids([*both.x.T, both.y])
+        origins = firsts(ids)[ids[len(rows) :]]
+        return balanced, np.where(origins < len(rows), origins, -1)
+
+
 class Undersample(Balancer):
+    """Cuts every class to the size of the smallest, at random."""
+
     def resample(self, rows: Rows, categorical: np.ndarray) -> tuple[Rows, np.ndarray]:
         from imblearn.under_sampling import RandomUnderSampler
 
@@ -42,6 +75,8 @@ class Undersample(Balancer):
 
 @dataclass(kw_only=True)
 class Oversampler(Balancer):
+    """Grows each class to the size of the largest, or to `rows_per_class`. Write `synthesize`."""
+
     neighbours: Count = 5
     rows_per_class: Count | None = 200_000  # No class grows beyond this.
 

@@ -12,8 +12,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from idsbench.parallel import library_threads, parallel_map
-from idsbench.rows import Rows
+from idsbench.support.parallel import library_threads, parallel_map
+from idsbench.support.rows import Rows
 
 EVEN_BINS, GAPS = 230, 20  # LightGBM takes 255 bins, and sets some aside for zero.
 

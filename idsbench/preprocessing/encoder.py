@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from idsbench.data.cells import Column, as_text, filled
 from idsbench.data.duplicates import firsts
-from idsbench.parallel import blocks, parallel_map
 from idsbench.preprocessing.scaling import Scale, fit_scale, stretched
 from idsbench.preprocessing.settings import Preprocessing
-from idsbench.rows import Rows
+from idsbench.readers.cells import Column, as_text, filled
+from idsbench.support.parallel import blocks, parallel_map
+from idsbench.support.rows import Rows
 
 # A category with fewer training rows says more about those rows than about traffic.
 RARE_ROWS = 5

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from idsbench.bounds import Count
 from idsbench.data.duplicates import row_ids
-from idsbench.neighbours.query import nearest_rows
-from idsbench.parallel import parallel_map
+from idsbench.kernels.neighbours import nearest_rows
 from idsbench.preprocessing.balancing import Oversampler
+from idsbench.support.bounds import Count
+from idsbench.support.parallel import parallel_map
 
 # Buckets of a smaller class are too sparse to hold its true neighbours, and save no time.
 EXACT_ROWS = 1000

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from idsbench.parallel import serial_libraries
 from idsbench.preprocessing.binning import boost
-from idsbench.rows import Rows, draw_per_class
+from idsbench.support.parallel import serial_libraries
+from idsbench.support.rows import Rows, draw_per_class
 
 SAMPLE_ROWS = 12_000
 ROUNDS, MOST_TREES = 30, 150

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
-from idsbench.parallel import blocks, parallel_map
+from idsbench.support.parallel import blocks, parallel_map
 
 
 def previous_rows(series: np.ndarray) -> np.ndarray:

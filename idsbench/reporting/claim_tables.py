@@ -1,9 +1,10 @@
 """What the papers report, beside what was measured."""
 
-from idsbench.evaluation.cohorts import Arm, Cohort, is_published_system
+from idsbench.evaluation.metrics import METRICS
+from idsbench.pipeline.result import Result
 from idsbench.reporting.cohort_tables import cohort_title, estimate, split_ratio
-from idsbench.reporting.tables import METRICS, Cell, Table, measure
-from idsbench.result import Result
+from idsbench.reporting.cohorts import Arm, Cohort, is_published_system
+from idsbench.reporting.tables import Cell, Table, measure
 
 
 def _claims_for(config: dict) -> list[dict]:
@@ -23,8 +24,8 @@ def published_table(result: Result) -> Table:
     rows: list[list[Cell]] = []
     for claim in _claims_for(config):
         metric = claim["metric"]
-        figures = [measure(metric, value) for value in (claim["value"], test[metric])]
-        rows.append([_setting(claim), claim["called"], METRICS[metric], *figures])
+        figures = [measure(metric, value) for value in (claim["value"], test.get(metric))]
+        rows.append([_setting(claim), claim["called"], METRICS[metric].title, *figures])
     title = f"{published['system']} as published, and this run on {config['dataset']['name']}"
     columns = ["Paper's setting", "Paper's word", "What it measures", "Published", "This run"]
     changed = "" if is_published_system(config) else "This run changes parts of the paper's system. "
@@ -49,7 +50,7 @@ def claimed_and_measured(cohorts: list[Cohort]) -> Table:
                 for claim in _claims_for(config):
                     metric = claim["metric"]
                     figures = [measure(metric, claim["value"]), estimate(arm, metric)]
-                    rows.append([name, _setting(claim), METRICS[metric], *figures, here])
+                    rows.append([name, _setting(claim), METRICS[metric].title, *figures, here])
     rows.sort(key=lambda row: list(map(str, row[:3])))
     columns = ["System", "Paper's setting", "Metric", "Claimed", "Measured", "Measured on"]
     return Table("claims", "Claimed beside measured", columns, rows, " ".join(notes.values()))
@@ -67,7 +68,9 @@ def quoted_baselines(cohort: Cohort) -> Table:
         for quoted in paper["baselines"]:
             arm, metric = plain.get(quoted["model"]), quoted["metric"]
             measured = estimate(arm, metric) if arm else "not run" if quoted["model"] else "quoted only"
-            rows.append([system, quoted["name"], METRICS[metric], measure(metric, quoted["value"]), measured])
+            rows.append(
+                [system, quoted["name"], METRICS[metric].title, measure(metric, quoted["value"]), measured]
+            )
     columns = ["Paper", "Baseline", "Metric", "Quoted", "Measured"]
     note = "Quoted as the papers print them. Most come from other studies, with other data and protocols."
     return Table("baselines", "The papers' baselines", columns, rows if plain else [], note)

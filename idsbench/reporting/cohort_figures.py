@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from idsbench.evaluation.cohorts import Cohort, cost_seconds
+from idsbench.evaluation.metrics import METRICS
 from idsbench.reporting.cohort_tables import selecting_arms
+from idsbench.reporting.cohorts import Cohort, cost_seconds
 from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic, short
-from idsbench.reporting.tables import METRICS
 
 WIDE = 11
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
@@ -65,7 +65,7 @@ def _detection_and_cost(cohort: Cohort, metric: str, curves: Any, costs: Any) ->
             *point, marker=marker, color=line.get_color(), linestyle=line.get_linestyle(), label=arm.label
         )
     detection_axes(curves)
-    costs.set(xlabel="Seconds", ylabel=METRICS[metric])
+    costs.set(xlabel="Seconds", ylabel=METRICS[metric].title)
     logarithmic(costs, "x")
     legend(costs, **BESIDE)
 
@@ -103,7 +103,7 @@ def _features(cohort: Cohort, axes: Any) -> None:
 
 
 def cohort_sketches(cohort: Cohort, metric: str) -> list[Sketch]:
-    table, name = cohort.table(metric), METRICS[metric]
+    table, name = cohort.table(metric), METRICS[metric].title
     tall = (WIDE, min(1.2 + 0.27 * len(cohort.arms), 20))
     sketches = [
         Sketch(

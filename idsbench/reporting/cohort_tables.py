@@ -3,9 +3,10 @@
 import numpy as np
 
 from idsbench.evaluation import statistics
-from idsbench.evaluation.cohorts import LOWER_IS_BETTER, Arm, Cohort, cost_seconds
+from idsbench.evaluation.metrics import METRICS
+from idsbench.reporting.cohorts import Arm, Cohort, cost_seconds
 from idsbench.reporting.notes import has_test_file
-from idsbench.reporting.tables import METRICS, Cell, Number, Table, count, measure
+from idsbench.reporting.tables import Cell, Number, Table, count, measure
 
 
 def split_ratio(test_size: float) -> str:
@@ -64,8 +65,8 @@ def leaderboard(cohort: Cohort, metric: str) -> Table:
         [
             "Method",
             "Seeds",
-            *(METRICS[name] for name in shown),
-            *(f"{METRICS[name]} per flow" for name in per_flow),
+            *(METRICS[name].title for name in shown),
+            *(f"{METRICS[name].title} per flow" for name in per_flow),
             "Features",
             "Seconds",
         ],
@@ -91,7 +92,7 @@ def paired_differences(cohort: Cohort, metric: str) -> Table:
         mean, margin = statistics.mean_and_margin(differences)
         if adjusted < statistics.LEVEL:
             higher = np.median(differences[differences != 0]) > 0
-            verdict = "better" if higher != (metric in LOWER_IS_BETTER) else "worse"
+            verdict = "better" if higher != METRICS[metric].lower_is_better else "worse"
         else:
             verdict = "too few seeds" if len(differences) < needed else "no difference shown"
         difference = Number(mean, measure(metric, mean).pattern.replace(":", ":+"), margin)
@@ -104,7 +105,7 @@ def paired_differences(cohort: Cohort, metric: str) -> Table:
     )
     return Table(
         "paired",
-        f"{METRICS[metric]}: differences from the controls",
+        f"{METRICS[metric].title}: differences from the controls",
         ["Method", "Control", "Pairs", "Difference", "p", "Holm p", "Verdict"],
         rows,
         note,
@@ -115,7 +116,7 @@ def ranks(cohort: Cohort, metric: str) -> Table:
     complete = cohort.table(metric).dropna()
     rows: list[list[Cell]] = []
     if len(cohort.arms) > 1 and len(complete):
-        means, _ = statistics.friedman(complete.to_numpy() * (-1 if metric in LOWER_IS_BETTER else 1))
+        means, _ = statistics.friedman(complete.to_numpy() * (-1 if METRICS[metric].lower_is_better else 1))
         rows = [
             [complete.columns[at], Number(float(means[at]), "{:.2f}")]
             for at in np.argsort(means, kind="stable")

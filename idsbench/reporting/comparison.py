@@ -3,18 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from idsbench import progress
-from idsbench.errors import listed
-from idsbench.evaluation.cohorts import Cohort, cohorts
+from idsbench.evaluation.metrics import METRICS
+from idsbench.pipeline.result import Result
 from idsbench.reporting import cohort_tables as tables
 from idsbench.reporting.claim_tables import claimed_and_measured, quoted_baselines
 from idsbench.reporting.cohort_figures import cohort_sketches
+from idsbench.reporting.cohorts import Cohort, cohorts
 from idsbench.reporting.drawing import rendered
 from idsbench.reporting.notes import data_notes, is_sampled, leak_warnings, missed_classes, split_notes
 from idsbench.reporting.page import Section, page
 from idsbench.reporting.run_tables import caveats
-from idsbench.reporting.tables import METRICS, as_csv, as_latex, as_markdown, markdown_text
-from idsbench.result import Result
+from idsbench.reporting.tables import as_csv, as_latex, as_markdown, markdown_text
+from idsbench.support import progress
+from idsbench.support.errors import listed
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def compare(results: list[Result], metric: str) -> Comparison:
             files |= {f"figures/{picture.name}{suffix}.png": picture.png for picture in section.pictures}
             advance(1)
     markdown = [part for section in sections for part in _markdown(section)]
-    subtitle = f"{len(results):,} runs, ranked by {METRICS[metric]}. Unlike settings are never pooled."
+    subtitle = f"{len(results):,} runs, ranked by {METRICS[metric].title}. Unlike settings are never pooled."
     files |= {
         "report.md": "\n".join(["# idsbench comparison\n", subtitle + "\n", *markdown]).encode(),
         "report.tex": "\n".join(latex).encode(),

@@ -1,9 +1,9 @@
 """What has to be said about a run, made from the facts in its result."""
 
-from idsbench.data.cells import bad_cells_note
 from idsbench.data.labels import ATTACK
-from idsbench.errors import listed
-from idsbench.result import Findings
+from idsbench.pipeline.result import Findings, Result
+from idsbench.readers.cells import bad_cells_note
+from idsbench.support.errors import listed
 
 MOSTLY = 0.5
 # Near-duplicates are a leak if they add this much to the accuracy of looking up the nearest training row.
@@ -71,9 +71,10 @@ def miss_warnings(result: Findings) -> list[str]:
     return found
 
 
-def warnings(result: Findings) -> list[str]:
+def run_warnings(result: Result) -> list[str]:
     """What makes the headline figures misleading. It is shown before them."""
-    return leak_warnings(result) + miss_warnings(result)
+    unsaved = [f"NO DETECTOR IS SAVED, because {why}"] if (why := result["unsaved_because"]) else []
+    return leak_warnings(result) + miss_warnings(result) + unsaved
 
 
 def split_notes(result: Findings) -> list[str]:
@@ -84,7 +85,11 @@ def split_notes(result: Findings) -> list[str]:
     if leaks["protocol_leaks"]:
         notes.append(f"The paper protocol LEAKS: rows are split at random, and {overlap}.")
     elif leaks["test_rows_in_training"]:
-        why = "the test file is used whole" if has_test_file(result) else "their groups differ"
+        why = (
+            "the test file is used whole"
+            if has_test_file(result)
+            else "their groups, or the protocol, put them there"
+        )
         notes.append(f"{overlap}. They are scored, since {why}.")
     if made := leaks["synthetic_test_rows"]:
         notes.append(f"Classes were balanced before the split: {made:,} test rows are synthetic.")
@@ -114,9 +119,9 @@ def is_sampled(result: Findings) -> bool:
     return result["training"]["rows"] < result["training"]["offered_rows"]
 
 
-def run_notes(result: Findings) -> list[str]:
+def run_notes(result: Result) -> list[str]:
     """Everything, the warnings first."""
     training = result["training"]
     sample = f"The model was fitted on a sample: {training['rows']:,} of {training['offered_rows']:,} rows"
     sampled = [f"{sample} (model.max_rows)."] if is_sampled(result) else []
-    return warnings(result) + data_notes(result) + split_notes(result) + sampled
+    return run_warnings(result) + data_notes(result) + split_notes(result) + sampled

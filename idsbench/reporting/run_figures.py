@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_curve, roc_curve
 
+from idsbench.pipeline.result import Result
 from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic
-from idsbench.result import Result
 
 PARTS = {"test": "Test rows", "train": "Training rows", "entire": "All rows"}
 

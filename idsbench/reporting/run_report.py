@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from idsbench.evaluation.metrics import METRICS
+from idsbench.pipeline.result import Result
 from idsbench.reporting import run_tables as tables
 from idsbench.reporting.claim_tables import published_table
 from idsbench.reporting.page import Picture, Section, page
-from idsbench.reporting.tables import METRICS, Cell, Table, as_csv, count, measure
-from idsbench.result import Result
+from idsbench.reporting.tables import Cell, Table, as_csv, count, measure
 
 HEADLINE = ("accuracy", "balanced_accuracy", "macro_f1", "detection_rate", "false_alarm_rate")
 PARTS = ("preprocessing", "balancer", "selector", "tuner", "model", "budget")
@@ -34,7 +35,7 @@ def run_files(result: Result, pictures: list[Picture]) -> dict[str, bytes]:
             "Results",
             result["notes"],
             [
-                tables.test_table(result, METRICS),
+                tables.test_table(result, in_terminal=False),
                 tables.class_table(result),
                 published_table(result),
                 tables.folds_table(result),
@@ -64,7 +65,7 @@ def run_files(result: Result, pictures: list[Picture]) -> dict[str, bytes]:
                 f"test figures per {result['repeats']['test_unit']}",
             ]
         ),
-        {METRICS[name]: str(measure(name, result["metrics"]["test"][name])) for name in HEADLINE},
+        {METRICS[name].title: str(measure(name, result["metrics"]["test"][name])) for name in HEADLINE},
         sections,
     )
     sheets = [tables.confusion_table(result), tables.per_class_table(result), tables.timing_table(result)]

@@ -1,12 +1,12 @@
 """The tables of one run, from its result alone."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any, cast
 
+from idsbench.evaluation.metrics import METRICS, Metrics
+from idsbench.pipeline.result import Result
 from idsbench.reporting.notes import recalls
-from idsbench.reporting.tables import HEADLINE, METRICS, Cell, Number, Table, count, measure, seconds
-from idsbench.result import Metrics, Result
+from idsbench.reporting.tables import Cell, Number, Table, count, measure, seconds
 
 PARTS = ("test", "train", "entire")
 
@@ -26,16 +26,17 @@ def _test_figures(result: Result) -> dict[str, Metrics]:
     return figures
 
 
-def test_table(result: Result, shown: Iterable[str] = HEADLINE) -> Table:
+def test_table(result: Result, in_terminal: bool = True) -> Table:
     (unit, own), *others = _test_figures(result).items()
     rows: list[list[Cell]] = [
         [
-            METRICS[metric],
+            METRICS[metric].title,
             measure(metric, own[metric]),
             " to ".join(str(measure(metric, end)) for end in result["intervals"].get(metric, [])),
             *(measure(metric, figures[metric]) for _, figures in others),
         ]
-        for metric in shown
+        for metric in METRICS
+        if METRICS[metric].in_terminal or not in_terminal
     ]
     repeats, note = result["repeats"], "No test row is repeated, so each is one flow."
     if others:
@@ -52,8 +53,8 @@ def fitted_table(result: Result) -> Table:
     if result["per_flow"] and result["dataset"]["dropped"]["duplicate"]:
         columns["All rows, per flow"] = result["per_flow"]["metrics"]["entire"]
     rows: list[list[Cell]] = [
-        [title, *(measure(metric, figures.get(metric)) for figures in columns.values())]
-        for metric, title in METRICS.items()
+        [METRICS[metric].title, *(measure(metric, figures.get(metric)) for figures in columns.values())]
+        for metric in METRICS
     ]
     note = "These include rows that the model was fitted on, so they promise nothing about new traffic."
     return Table("fitted", "Metrics on training rows, and on all rows", ["Metric", *columns], rows, note)
@@ -162,7 +163,7 @@ def folds_table(result: Result) -> Table:
         for fold in result["folds"]
     ]
     unit = "withheld family" if result["protocol"] == "unseen_attack" else "fold"
-    columns = [unit.capitalize(), "Test rows", "Features", *(METRICS[name] for name in shown)]
+    columns = [unit.capitalize(), "Test rows", "Features", *(METRICS[name].title for name in shown)]
     return Table("folds", f"By {unit}", columns, rows)
 
 

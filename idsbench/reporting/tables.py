@@ -5,6 +5,8 @@ import io
 import re
 from dataclasses import dataclass
 
+from idsbench.evaluation.metrics import METRICS
+
 
 @dataclass(frozen=True)
 class Number:
@@ -24,21 +26,6 @@ class Number:
 
 
 Cell = str | Number
-METRICS = {
-    "accuracy": "Accuracy",
-    "balanced_accuracy": "Balanced accuracy",
-    "mean_ovr_accuracy": "Mean one-vs-rest accuracy",
-    "macro_precision": "Macro precision",
-    "macro_recall": "Macro recall",
-    "macro_f1": "Macro F1",
-    "mcc": "MCC",
-    "auc": "AUC",
-    "brier": "Brier score",
-    "detection_rate": "Detection rate",
-    "false_alarm_rate": "False-alarm rate",
-}
-# One-vs-rest accuracy flatters, so it stays in the files.
-HEADLINE = [name for name in METRICS if name != "mean_ovr_accuracy"]
 
 
 def count(value: float | None) -> Number:
@@ -50,7 +37,7 @@ def seconds(value: float | None) -> Number:
 
 
 def measure(metric: str, value: float | None, margin: float | None = None) -> Number:
-    return Number(value, "{:.4f}" if metric in ("mcc", "auc", "brier") else "{:.2%}", margin)
+    return Number(value, METRICS[metric].pattern, margin)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """The summary of a stream of scored rows."""
 
 from idsbench.detection.tally import Tally
-from idsbench.errors import UserError
-from idsbench.evaluation.metrics import from_confusion
-from idsbench.reporting.tables import HEADLINE, METRICS, Cell, Number, Table, count, measure
+from idsbench.evaluation.metrics import METRICS, from_confusion
+from idsbench.reporting.tables import Cell, Number, Table, count, measure
+from idsbench.support.errors import UserError
 
 
 def tally_summary(tally: Tally) -> tuple[list[Table], list[str]]:
@@ -23,9 +23,9 @@ def tally_summary(tally: Tally) -> tuple[list[Table], list[str]]:
         return tables, [*notes, f"No metrics: {error}", *tally.check.warnings()]
     if labelled := int(matrix.sum()):
         rows: list[list[Cell]] = [
-            [METRICS[name], measure(name, value)]
+            [METRICS[name].title, measure(name, value)]
             for name, value in from_confusion(matrix).items()
-            if name in HEADLINE
+            if METRICS[name].in_terminal
         ]
         title = f"Against the labels of {labelled:,} rows, each flow counted"
         tables.append(Table("metrics", title, ["Metric", "Value"], rows))

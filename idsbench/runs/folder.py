@@ -4,24 +4,23 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
-from uuid import uuid4
 
 import yaml
 from filelock import FileLock, Timeout
 
-from idsbench.errors import UserError
-from idsbench.result import Result, checked_result
-from idsbench.runs.atomic import write_files
+from idsbench.pipeline.result import Result, checked_result
 from idsbench.runs.migration import upgraded
+from idsbench.support.atomic import write_files
+from idsbench.support.errors import UserError
 
 FORMAT = 1
-RESULT, CONFIG = "result.json", "config.yaml"
+RESULT, CONFIG, PREDICTIONS, SPLIT = "result.json", "config.yaml", "predictions.parquet", "split.parquet"
 CONFIG_HEADER = b"# The resolved configuration of an idsbench run.\n"
 CONTENTS = [
     RESULT,
-    "predictions.parquet",
+    PREDICTIONS,
+    SPLIT,
     "confusion_matrix.csv",
     "per_class.csv",
     "timing.csv",
@@ -30,10 +29,6 @@ CONTENTS = [
     "detector",
     CONFIG,
 ]
-
-
-def new_folder() -> Path:
-    return Path(f"outputs/{datetime.now():%Y-%m-%d/%H-%M-%S}-{uuid4().hex[:6]}")
 
 
 def _stored(folder: Path) -> dict | None:
@@ -105,14 +100,14 @@ def claimed(folder: Path, config: dict) -> Iterator[None]:
         yield
 
 
-def write_result(folder: Path, result: dict, status: str = "ok") -> None:
-    content = json.dumps({"format": FORMAT, "status": status, **result}, indent=1, allow_nan=False)
+def write_result(folder: Path, result: dict) -> None:
+    content = json.dumps(result, indent=1, allow_nan=False)
     write_files(folder, {RESULT: content.encode()})
 
 
 def write_failure(folder: Path, cause: str, details: str | None) -> None:
     with suppress(OSError):  # On a full disk, the missing result says enough.
-        write_result(folder, {"error": cause, "traceback": details}, "failed")
+        write_result(folder, {"format": FORMAT, "status": "failed", "error": cause, "traceback": details})
 
 
 def forget_failure(folder: Path) -> None:

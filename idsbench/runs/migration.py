@@ -1,7 +1,7 @@
 """Results of versions 0.1 and 0.2 get today's fields as they are read. Their files stay as they are."""
 
 from idsbench.evaluation.operating import resolved
-from idsbench.result import search_summary
+from idsbench.search.summary import search_summary
 
 # Those versions kept the dataset's own notes only among the sentences that are now made from facts.
 MADE_FROM_FACTS = (
@@ -30,6 +30,7 @@ def upgraded(result: dict) -> dict:
         )
     return result | {
         "code": {},
+        "unsaved_because": None,
         "dataset": data | {"notes": notes},
         "leaks": leaks | {"near_duplicates": None, "suspicious_columns": {}},
         "repeats": {

@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from idsbench.errors import UserError
-from idsbench.runs.atomic import write_files
+from idsbench.support.atomic import write_files
+from idsbench.support.errors import UserError
 
 LISTING = ".report.json"
 

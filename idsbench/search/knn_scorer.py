@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from idsbench.neighbours.query import search
-from idsbench.neighbours.tree import build_tree, collapse
-from idsbench.parallel import parallel_map
-from idsbench.rows import Rows
+from idsbench.kernels.hashing import collapse
+from idsbench.kernels.kd_tree import build_tree
+from idsbench.kernels.neighbours import find_neighbours
+from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import Rows
 
 
 def knn_errors(fit: Rows, score: Rows, masks: Sequence[np.ndarray], k: int = 5) -> list[float]:
@@ -20,7 +21,7 @@ def knn_errors(fit: Rows, score: Rows, masks: Sequence[np.ndarray], k: int = 5) 
     def error(mask: np.ndarray) -> float:
         columns = np.flatnonzero(mask)
         queries, labels, weights, _ = collapse(score.x, score.y, columns)
-        votes, _, _ = search(build_tree(fit.x, fit.y, columns), queries, k, classes, expected=labels)
+        votes, _, _ = find_neighbours(build_tree(fit.x, fit.y, columns), queries, k, classes, expected=labels)
         return float(weights[votes.argmax(axis=1) != labels].sum() / len(score))
 
     return parallel_map(error, masks)

@@ -6,15 +6,15 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from idsbench import progress
 from idsbench.optimizers.base import Optimizer
-from idsbench.parallel import serial_libraries
+from idsbench.support import progress
+from idsbench.support.parallel import serial_libraries
 
 Candidate = TypeVar("Candidate", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[Candidate]):
+class Minimum(Generic[Candidate]):
     best: Candidate
     best_cost: float
     distinct: int
@@ -39,7 +39,7 @@ def minimize(
     seed: int,
     name: str,
     given: Sequence[Candidate] = (),
-) -> Outcome[Candidate]:
+) -> Minimum[Candidate]:
     """Search the unit box. `decode` turns a point into a candidate; `score` gets those not seen before.
 
     The `given` candidates are scored first and count towards the budget, as cache hits do. Of equal
@@ -59,4 +59,4 @@ def minimize(
                 search.tell(np.array([costs[candidate] for candidate in proposed]))
             advance(len(batch))
     best = min(costs, key=costs.__getitem__)
-    return Outcome(best, costs[best], len(costs), np.minimum.accumulate(history).tolist())
+    return Minimum(best, costs[best], len(costs), np.minimum.accumulate(history).tolist())

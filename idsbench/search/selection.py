@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, Literal, Self
 
@@ -11,21 +11,22 @@ from pydantic import Field
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.metrics import mutual_info_score
-from sklearn.utils.validation import validate_data
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from idsbench.bounds import Count, Device, Probability, Seed
-from idsbench.devices import resolve_device
-from idsbench.errors import UserError
-from idsbench.models.base import Classifier
+from idsbench.models.adapters import as_classifier
 from idsbench.optimizers.base import Optimizer
 from idsbench.optimizers.eda import EDA
-from idsbench.parallel import parallel_map
 from idsbench.preprocessing.balancing import Balancer
-from idsbench.result import Search, search_summary
-from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
 from idsbench.search.loop import minimize
+from idsbench.search.summary import SearchSummary, search_summary
 from idsbench.search.trials import balanced, search_rows, trial
+from idsbench.support.bounds import Count, Device, Probability, Seed
+from idsbench.support.devices import resolve_device
+from idsbench.support.errors import UserError
+from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import Rows
 
 
 def decode_subset(point: np.ndarray, most: int | None = None) -> np.ndarray:
@@ -37,6 +38,23 @@ def decode_subset(point: np.ndarray, most: int | None = None) -> np.ndarray:
 
 @dataclass(kw_only=True)
 class Selector(SelectorMixin, BaseEstimator):
+    """The base of every feature selector. Write `choose`; it is then a scikit-learn transformer too.
+
+    For a search over subsets, write an `Optimizer` instead, which `SubsetSearch` runs.
+
+    Parameters:
+        rows: The most rows that `choose` is given.
+        max_features: The most features to keep, for selectors that have a use for it.
+        seed: Draw all random numbers from it. A run sets it.
+
+    Example:
+        >>> class Varying(Selector):
+        ...     def choose(self, fit, score, owners, categorical):
+        ...         return np.bincount(owners, fit.x.std(axis=0)) > 0, {}
+        >>> Varying().fit([[0, 5], [1, 5], [2, 5], [3, 5]], [0, 0, 1, 1]).get_support().tolist()
+        [True, False]
+    """
+
     rows: Annotated[int, Field(ge=10)] | None = 25_000
     max_features: Count | None = None
     seed: Seed = 0
@@ -45,46 +63,73 @@ class Selector(SelectorMixin, BaseEstimator):
     def choose(
         self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
     ) -> tuple[np.ndarray, dict]:
-        """A mask of features, and a summary. `owners` names the feature that each input belongs to."""
+        """Return a mask of the features to keep, and any facts to record in the result.
+
+        `fit` holds training rows and `score` validation rows. A feature may have several inputs: `owners`
+        gives each input's feature, and `categorical` marks the inputs that encode categories.
+        """
 
     def select(
         self, train: Rows, validation: Rows, owners: np.ndarray, categorical: np.ndarray
-    ) -> tuple[np.ndarray, Search]:
+    ) -> tuple[np.ndarray, SearchSummary]:
         fit, score = search_rows(train, validation, self.rows, self.seed)
         mask, summary = self.choose(fit, score, owners, categorical)
         mask = np.asarray(mask)
         if mask.shape != (owners.max() + 1,) or not np.isin(mask, [0, 1]).all() or not mask.any():
             raise UserError(
-                f"{type(self).__name__}.choose must return a mask of the {owners.max() + 1} features "
-                "that keeps at least one."
+                f"The selector must give a mask of the {owners.max() + 1} features that keeps at least one."
             )
         sizes = {"fit_rows": len(fit), "score_rows": len(score)}
         return mask.astype(bool), search_summary(sizes | (summary or {}))
 
     def fit(self, X: Any, y: Any) -> Self:
-        x, y = validate_data(self, X, y, dtype=np.float32, order="C")
+        """A stratified fifth of the rows is held out to score on."""
+        x, y = validate_data(self, X, y, dtype=np.float32, order="C", ensure_min_samples=2)
+        check_classification_targets(y)
         train, validation = Rows(x, np.unique(y, return_inverse=True)[1]).split(0.2, self.seed)
         self.support_, self.summary_ = self.select(
-            train, validation, np.arange(x.shape[1]), np.zeros(x.shape[1], bool)
+            train, validation if len(validation) else train, np.arange(x.shape[1]), np.zeros(x.shape[1], bool)
         )
         return self
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
     def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
         return self.support_
 
 
 @dataclass(kw_only=True)
 class SubsetSearch(Selector):
-    """Minimises (1 − size_weight)·error + size_weight·(share of features kept)."""
+    """Selects features with an optimiser.
 
-    optimizer: Optimizer = field(default_factory=EDA)
+    It minimises (1 − size_weight)·error + size_weight·(share of features kept) on validation rows.
+
+    Parameters:
+        optimizer: Any `Optimizer`; by default, `EDA`.
+        evaluations: How many subsets it may try.
+        scorer: `knn` for a fast vote of `neighbours`, or `model`. By default, the model if there is one.
+        model: One of ours, any scikit-learn classifier, or the class of a `torch.nn.Module`.
+        balancer, visits: Applied to the model's training rows; the rows that a network passes over.
+
+    Example:
+        >>> from sklearn.tree import DecisionTreeClassifier
+        >>> x = np.random.default_rng(0).random((300, 4))
+        >>> search = SubsetSearch(model=DecisionTreeClassifier(), evaluations=40).fit(x, x[:, 2] > 0.5)
+        >>> search.get_support(indices=True).tolist()
+        [2]
+    """
+
+    optimizer: Optimizer | None = None
     evaluations: Count = 400
     size_weight: Probability = 0.01
-    scorer: Literal["knn", "model"] = "knn"
+    scorer: Literal["knn", "model"] | None = None
     neighbours: Annotated[int, Field(ge=1, le=1000)] = 5
     device: Device = "cpu"
-    # For scorer="model".
-    model: Classifier | None = None
+    model: Any = None
     balancer: Balancer | None = None
     visits: Count | None = 100_000
 
@@ -92,9 +137,10 @@ class SubsetSearch(Selector):
         self, fit: Rows, score: Rows, categorical: np.ndarray
     ) -> Callable[[Sequence[np.ndarray]], list[float]]:
         """The function from masks of inputs to error rates."""
-        if self.scorer == "model":
-            if (model := self.model) is None:
+        if self.scorer == "model" or (self.scorer is None and self.model is not None):
+            if self.model is None:
                 raise UserError("scorer='model' needs a model.")
+            model = as_classifier(self.model, self.seed)
             fit = balanced(self.balancer, fit, categorical)
             return partial(
                 parallel_map,
@@ -117,8 +163,8 @@ class SubsetSearch(Selector):
             found = zip(errors([mask[owners] for mask in masks]), masks, strict=True)
             return [(1 - self.size_weight) * error + self.size_weight * mask.mean() for error, mask in found]
 
-        outcome = minimize(
-            self.optimizer,
+        minimum = minimize(
+            self.optimizer or EDA(),
             owners.max() + 1,
             lambda point: decode_subset(point, self.max_features).tobytes(),
             costs,
@@ -126,7 +172,7 @@ class SubsetSearch(Selector):
             seed=self.seed,
             name="Selecting features",
         )
-        return np.frombuffer(outcome.best, bool).copy(), outcome.summary()
+        return np.frombuffer(minimum.best, bool).copy(), minimum.summary()
 
 
 class MutualInformation(Selector):

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from idsbench.parallel import blocks
-from idsbench.rows import Rows
+from idsbench.support.parallel import blocks
+from idsbench.support.rows import Rows
 
 BLOCK_ELEMENTS = 2**26
 RUN = 64

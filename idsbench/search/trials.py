@@ -1,14 +1,13 @@
 """Short trainings that judge a candidate subset or a candidate's parameters."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from idsbench.models.base import Classifier, Diverged
 from idsbench.preprocessing.balancing import Balancer
-from idsbench.rows import Rows
+from idsbench.support.rows import Rows
 
 WORST_COST = 2.0  # The largest Brier score, and above any error rate.
 
@@ -29,7 +28,7 @@ def trial(
     model: Classifier, changes: dict[str, Any], fit: Rows, score: Rows, visits: int | None, memo: dict
 ) -> float:
     """The cost of a changed copy of the model. A network passes over about `visits` rows."""
-    candidate: Any = replace(model, **changes)
+    candidate: Any = model.with_parameters(**changes)
     if visits and hasattr(candidate, "epochs_for"):
         candidate.epochs = min(candidate.epochs_for(len(fit)), math.ceil(visits / len(fit)))
     try:

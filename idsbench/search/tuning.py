@@ -8,15 +8,20 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from idsbench.bounds import Count, Seed
 from idsbench.models.base import Classifier
 from idsbench.optimizers.base import Optimizer
-from idsbench.parallel import parallel_map
 from idsbench.preprocessing.balancing import Balancer
-from idsbench.result import Search, search_summary
-from idsbench.rows import Rows
 from idsbench.search.loop import minimize
+from idsbench.search.summary import SearchSummary, search_summary
 from idsbench.search.trials import balanced, search_rows, trial
+from idsbench.support.bounds import Count, Seed
+from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import Rows
+
+
+def _hashable(value: Any) -> Any:
+    """Candidates are cached by their values, which may be the sizes of layers."""
+    return tuple(value) if isinstance(value, list) else value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +32,7 @@ class Dimension:
     high: float = 0.0
     log: bool = False
     integer: bool = False
-    choices: list[bool | int | float | str] = field(default_factory=list)
+    choices: list[bool | int | float | str | list[int] | None] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not self.choices and not (self.low < self.high and (self.low > 0 or not self.log)):
@@ -36,7 +41,7 @@ class Dimension:
     def value(self, position: float) -> Any:
         """The value at a position from 0 to 1."""
         if self.choices:
-            return self.choices[min(int(position * len(self.choices)), len(self.choices) - 1)]
+            return _hashable(self.choices[min(int(position * len(self.choices)), len(self.choices) - 1)])
         if self.log:
             value = self.low * math.exp(position * math.log(self.high / self.low))
         else:
@@ -46,6 +51,14 @@ class Dimension:
 
 @dataclass(frozen=True, kw_only=True)
 class Tuner:
+    """Searches a model's `space` with an optimiser, by short trainings that validation rows judge.
+
+    Parameters:
+        evaluations: How many candidates it may try, the model as it is among them.
+        rows: The most rows to fit and score candidates on.
+        visits: The rows that a candidate network passes over.
+    """
+
     optimizer: Optimizer
     space: dict[str, Dimension]
     evaluations: Count = 20
@@ -60,7 +73,7 @@ class Tuner:
         validation: Rows,
         balancer: Balancer | None = None,
         categorical: np.ndarray | None = None,
-    ) -> Search:
+    ) -> SearchSummary:
         """A summary with `best_params`. The model's own parameters are the first candidate."""
         fit, score = search_rows(train, validation, self.rows, self.seed)
         sizes = {"fit_rows": len(fit), "score_rows": len(score)}
@@ -76,7 +89,7 @@ class Tuner:
         def cost(values: tuple) -> float:
             return trial(model, named(values), fit, score, self.visits, memo)
 
-        outcome = minimize(
+        minimum = minimize(
             self.optimizer,
             len(self.space),
             decode,
@@ -84,6 +97,6 @@ class Tuner:
             evaluations=self.evaluations,
             seed=self.seed,
             name="Tuning",
-            given=[tuple(getattr(model, name) for name in self.space)],
+            given=[tuple(_hashable(model.parameter(name)) for name in self.space)],
         )
-        return search_summary({**outcome.summary(), **sizes, "best_params": named(outcome.best)})
+        return search_summary({**minimum.summary(), **sizes, "best_params": named(minimum.best)})

@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.material import look_alike
 from benchmarks.measuring import idsbench, ratio, tenths
-from idsbench.cli.catalogue import options
 from idsbench.reporting.tables import Cell, Table, count, seconds
+from idsbench.support.catalogue import options
 
 
 def startup() -> Table:

@@ -8,10 +8,10 @@ import numpy as np
 
 from benchmarks.material import settings, split_of
 from benchmarks.measuring import timed
-from idsbench.devices import resolve_device
-from idsbench.parallel import thread_limit, threads
 from idsbench.reporting.tables import Cell, Table, seconds
-from idsbench.rows import Rows
+from idsbench.support.devices import resolve_device
+from idsbench.support.parallel import thread_limit, threads
+from idsbench.support.rows import Rows
 
 
 def _stages(device: str, train: Rows, validation: Rows) -> dict[str, Callable[[], object]]:

@@ -12,7 +12,7 @@ from benchmarks.measuring import idsbench, isolated, ratio, tenths, timed
 from idsbench import load_detector
 from idsbench.data.dataset import load_dataset
 from idsbench.data.fetch import default_folder
-from idsbench.data.split import split_rows
+from idsbench.protocols.split import split_rows
 from idsbench.reporting.tables import Cell, Table, count
 
 ROWS = 2_800_000

@@ -7,14 +7,14 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from idsbench.cli.assembling import assemble
-from idsbench.cli.composing import Composer
+from idsbench.config.assembling import assemble
+from idsbench.config.composing import Composer
 from idsbench.data.dataset import load_dataset
 from idsbench.data.fetch import default_folder
-from idsbench.data.split import split_rows
-from idsbench.inputs import normalize
-from idsbench.rows import Rows, joined
-from idsbench.settings import Settings
+from idsbench.pipeline.inputs import normalize
+from idsbench.pipeline.settings import Settings
+from idsbench.protocols.split import split_rows
+from idsbench.support.rows import Rows, joined
 
 COMPOSER = Composer()
 

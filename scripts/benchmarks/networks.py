@@ -12,11 +12,11 @@ from torch.utils.data import DataLoader, TensorDataset
 
 from benchmarks.material import settings, split_of
 from benchmarks.measuring import isolated, ratio, tenths, timed
-from idsbench import progress
 from idsbench.models.network import Network
 from idsbench.reporting.tables import Cell, Number, Table, count
-from idsbench.rows import Rows
 from idsbench.search.trials import search_rows
+from idsbench.support import progress
+from idsbench.support.rows import Rows
 
 TRIALS, TRIAL_EPOCHS, SEEDS = 12, 2, 10
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from benchmarks.material import settings, split_of
-from idsbench.cli.catalogue import options
 from idsbench.evaluation.statistics import mean_and_margin
 from idsbench.optimizers.base import Optimizer
 from idsbench.reporting.tables import Cell, Number, Table
 from idsbench.search.knn_scorer import knn_errors
+from idsbench.support.catalogue import options
 
 SEEDS, DIMENSIONS, EVALUATIONS = 5, 30, 6000
 FUNCTIONS = {

@@ -10,9 +10,9 @@ from benchmarks.measuring import tenths, timed
 from idsbench.evaluation.statistics import mean_and_margin, wilcoxon
 from idsbench.models.base import Classifier
 from idsbench.reporting.tables import Cell, Number, Table
-from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
 from idsbench.search.selection import Selector
+from idsbench.support.rows import Rows
 
 SEEDS, CANDIDATES = 10, 8
 Found = list[tuple[float, float]]  # Cost on unseen rows and seconds: with the shortcut, then without.

@@ -9,8 +9,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks.material import pooled
 from benchmarks.measuring import isolated, ratio, tenths, timed
 from idsbench.reporting.tables import Cell, Table, count
-from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
+from idsbench.support.rows import Rows
 
 
 def ours(subsets: list[list[int]]) -> float:

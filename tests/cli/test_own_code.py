@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pandas as pd
-from support import QUICK, cli, process, result_of
+from support import QUICK, cli, process, result_of, write
 
 OPTIMIZER = """
 from idsbench.optimizers.base import Optimizer
@@ -31,12 +31,6 @@ class Terse(Selector):
         summary = [{}, {"convergence": np.arange(3.0), "evaluations": None, "mine": np.int8(2)}][self.seed]
         return np.arange(owners.max() + 1) < 5, summary
 """
-
-
-def write(files):
-    for name, text in files.items():
-        Path("own", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("own", name).write_text(text)
 
 
 def test_an_edit_runs_its_own_jobs_again_and_makes_another_method():

@@ -9,9 +9,9 @@ import pytest
 from support import COMMAND, ROUNDING, cli, flows, refusal, run
 
 from idsbench import load_detector
-from idsbench.cli.catalogue import options
-from idsbench.data import delimited
 from idsbench.data.demo import INFORMATIVE, REDUNDANT
+from idsbench.readers import delimited
+from idsbench.support.catalogue import options
 
 NEW = flows(500, day=1)
 

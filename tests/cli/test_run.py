@@ -11,9 +11,10 @@ import pyarrow as pa
 import pytest
 from support import COMMAND, COMPOSER, QUICK, cli, flows, refusal, result_of, run, settings
 
-from idsbench.cli.catalogue import GROUPS, options
-from idsbench.cli.planning import plan
-from idsbench.clock import STAGES, Clock
+from idsbench.pipeline.clock import STAGES, Clock
+from idsbench.readers import blocks
+from idsbench.support.catalogue import GROUPS, options
+from idsbench.sweeps.planning import plan
 
 OPTIONS = [f"{group}={name}" for group in GROUPS for name in options(group)]
 OWN = ["dataset=file", "dataset.path=a.csv"]
@@ -105,9 +106,14 @@ def test_a_saved_config_cannot_run_code():
 @pytest.mark.parametrize(
     ("overrides", "cause"),
     [
-        ("model=grru", "no model=grru. The options are 'ae_rf'"),
-        ("model.unit=3", "no key model.unit. The keys of model are"),
-        ("sed=1", "no key sed"),
+        ("model=grru", "no model=grru. Did you mean gru? The options are 'ae_rf'"),
+        ("model.unit=3", "no key model.unit. Did you mean model.units=? The keys of model are"),
+        ("sed=1", "no key sed. Did you mean seed=?"),
+        ("classifier=gru", "Did you mean model=?"),
+        ("epochs=3", "Did you mean model.epochs=?"),
+        ("modl.units=3", "Did you mean model.units=?"),
+        ("model=lightgbm model.n_estimators=3", "Did you mean model.trees=?"),
+        ("model.steps=3", "write +model.steps=VALUE"),
         ("+extra=1", "no key extra"),
         ("+model.extra=1", "no key model.extra"),
         ("model.units=-1", "model.units=-1 is not valid: it should be greater"),
@@ -147,10 +153,14 @@ def test_bad_data_gives_one_message_and_a_failed_result(change, cause):
     assert result_of("run")["status"] == "failed" and cause in result_of("run")["error"]
 
 
-def test_the_reader_keeps_to_the_thread_limit():
-    flows(day=7).to_csv("a.csv", index=False)
-    run("run", *OWN, "model=knn", "threads=1")
-    assert pa.cpu_count() == 1
+@pytest.mark.parametrize("name", ["a.csv", "a.parquet"])
+def test_the_readers_keep_to_the_thread_limit(name, monkeypatch):
+    frame, counts, interpret = flows(day=7), set(), blocks.interpret
+    frame.to_csv("a.csv", index=False)
+    frame.to_parquet("a.parquet")
+    monkeypatch.setattr(blocks, "interpret", lambda *cells: counts.add(pa.cpu_count()) or interpret(*cells))
+    run("run", *OWN, f"dataset.path={name}", "model=knn", "threads=1")
+    assert counts == {1}
 
 
 def test_two_thousand_columns():

@@ -107,7 +107,7 @@ def test_a_sweep_resumes_after_a_full_disk(serial, monkeypatch):
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr("idsbench.runs.atomic.os.fsync", fsync)
+        patch.setattr("idsbench.support.atomic.os.fsync", fsync)
         printed = cli(*SWEEP, "hydra.sweep.dir=sweep", status=1)
     assert (
         printed.count("FAILED") == 3

@@ -9,7 +9,8 @@ from support import cli, flows, real, settings
 
 from idsbench.data.audit import audit
 from idsbench.data.dataset import load_dataset
-from idsbench.errors import UserError
+from idsbench.protocols.overlap import overlaps
+from idsbench.support.errors import UserError
 
 
 def load(*overrides):
@@ -17,7 +18,7 @@ def load(*overrides):
 
 
 def audited(*overrides):
-    return audit(load(*overrides), settings(*overrides).protocol, 0)
+    return audit(dataset := load(*overrides), overlaps(dataset, settings(*overrides).protocol, 0), 0)
 
 
 @pytest.mark.parametrize(

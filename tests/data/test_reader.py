@@ -12,12 +12,15 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 from support import flows, settings
 
-from idsbench import pipeline
-from idsbench.data import delimited, limits
-from idsbench.data.blocks import Reading, text_blocks
 from idsbench.data.dataset import load_dataset
 from idsbench.data.description import Description
-from idsbench.errors import UserError
+from idsbench.pipeline import stages
+from idsbench.readers import delimited, limits
+from idsbench.readers.blocks import Reading
+from idsbench.readers.delimited import text_blocks
+from idsbench.readers.formats import READERS
+from idsbench.readers.frame import frame_blocks
+from idsbench.support.errors import UserError
 
 TABLE = flows(300).replace({"service": {"dns": "café"}, "label": {"scan": "Web Attack – XSS"}})
 TABLE.loc[[5, 9], "duration"] = [np.inf, np.nan]
@@ -107,7 +110,7 @@ def test_variants_give_the_same_predictions():
     for content in (CLEAN.encode(), ("Export\n" + TEXTS["semicolons and decimal commas"]).encode("utf-16")):
         Path("flows.csv").write_bytes(content)
         found.append(
-            pipeline.run(settings("dataset=file", "dataset.path=flows.csv", "model=lightgbm")).predictions
+            stages.run(settings("dataset=file", "dataset.path=flows.csv", "model=lightgbm")).predictions
         )
     pd.testing.assert_frame_equal(*found, check_exact=True)
 
@@ -266,3 +269,13 @@ def test_a_stray_quote_swallows_no_row(cells, size):
 def test_a_quote_that_hides_rows_further_on_is_refused_with_its_line(closing):
     with pytest.raises(UserError, match=r"a\.csv, line 3: a quote opens at '\"Mozilla'"):
         agents(["curl", '"Mozilla\nfive', "curl", closing], 2**20)
+
+
+def test_a_format_is_added_in_one_place(monkeypatch):
+    def json_blocks(name, stream, reading):
+        return frame_blocks(pd.read_json(stream, lines=True), reading)
+
+    monkeypatch.setitem(READERS, ".ndjson", json_blocks)
+    Path("days").mkdir()
+    flows().to_json("days/a.ndjson.gz", orient="records", lines=True, date_format="iso")
+    assert len(load("days")) == 600

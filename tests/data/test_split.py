@@ -7,9 +7,9 @@ from support import flows, settings
 
 from idsbench.data.dataset import load_dataset
 from idsbench.data.duplicates import row_ids
-from idsbench.data.split import split_rows
-from idsbench.errors import UserError
-from idsbench.rows import stratified_cap
+from idsbench.protocols.split import split_rows
+from idsbench.support.errors import UserError
+from idsbench.support.rows import stratified_cap
 
 
 def split(frame, *overrides, seed=0):

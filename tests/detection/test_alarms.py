@@ -4,8 +4,8 @@ from support import blobs
 
 from idsbench.detection.alarms import allowance, calibrate, threshold_for, ways_to_count
 from idsbench.detection.novelty import fit_novelty
-from idsbench.errors import UserError
 from idsbench.models.base import Classifier
+from idsbench.support.errors import UserError
 
 
 class FirstInput(Classifier):
@@ -65,10 +65,10 @@ def test_novelty_catches_what_the_classifier_misses_within_one_budget():
     unknown = test.x[test.y == 0] + np.eye(6, dtype=np.float32)[5]
     plain = calibrate(model, benign, 0.04, None, 0.5)
     joined = calibrate(model, benign, 0.04, fit_novelty(train.x, train.y, 0), 0.5)
-    assert (plain.judge(model, unknown).decisions > 0).mean() < 0.2
-    assert joined.judge(model, unknown).novel.mean() > 0.95
+    assert (plain.classify(model, unknown).decisions > 0).mean() < 0.2
+    assert joined.classify(model, unknown).novel.mean() > 0.95
     for alarms in (plain, joined):
-        assert 0.038 < (alarms.judge(model, benign).decisions > 0).mean() <= 0.04
-        assert (alarms.judge(model, test.x[test.y == 0]).decisions > 0).mean() == pytest.approx(
+        assert 0.038 < (alarms.classify(model, benign).decisions > 0).mean() <= 0.04
+        assert (alarms.classify(model, test.x[test.y == 0]).decisions > 0).mean() == pytest.approx(
             0.04, abs=0.015
         )

@@ -6,7 +6,7 @@ import pytest
 from support import cli, run, traffic
 
 from idsbench import load_detector
-from idsbench.errors import TrafficWarning
+from idsbench.support.errors import TrafficWarning
 
 NEW = traffic(250, seed=1)
 NUMBERS = {"tcp": 6, "udp": 17}

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from support import ROUNDING, blobs, settings
 
-from idsbench.cli.catalogue import options
-from idsbench.rows import Rows
 from idsbench.runs.objects import flatten, rebuild
+from idsbench.support.catalogue import options
+from idsbench.support.rows import Rows
 
 
 @pytest.fixture(params=list(options("model")))
@@ -25,7 +25,7 @@ def model(name):
 @pytest.mark.parametrize(("classes", "inputs"), [(2, 6), (4, 11), (2, 1)])
 def test_learns_and_gives_probabilities(name, model, classes, inputs):
     train, test = blobs(400, classes, inputs), blobs(300, classes, inputs, seed=1)
-    probabilities, predicted = model.fit(train.x, train.y).decide(test.x)
+    probabilities, predicted = model.fit(train.x, train.y).predict_proba(test.x), model.predict(test.x)
     assert probabilities.shape == (300, classes) and probabilities.min() >= 0
     np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-6)
     right = (predicted > 0) == (test.y > 0) if name == "one_class_svm" else predicted == test.y

@@ -21,8 +21,9 @@ from idsbench.models.forest_pa import ForestPA, penalties
 from idsbench.models.forests import RandomForest
 from idsbench.models.kernels import KELM, SVM, OneClassSVM
 from idsbench.models.layers import Recurrent
+from idsbench.models.prediction import Prediction
 from idsbench.models.recurrent import GRU, BiLSTM
-from idsbench.rows import Rows, joined
+from idsbench.support.rows import Rows, joined
 
 
 def noisy(classes, seed=0):
@@ -186,8 +187,8 @@ def test_the_vote():
     probabilities = np.array(
         [[[0.6, 0.4, 0], [0.5, 0.3, 0.2]], [[0.6, 0.4, 0], [0.1, 0.8, 0.1]], [[0, 1, 0], [0.3, 0.3, 0.4]]]
     )
-    ballots, weights = [(p, p.argmax(axis=1)) for p in probabilities], np.array([0.2, 0.2, 0.6])
-    assert [vote(ballots, weights, rule)[1].tolist() for rule in ("majority", "weighted", "soft")] == [
+    members, weights = [Prediction(p, p.argmax(axis=1)) for p in probabilities], np.array([0.2, 0.2, 0.6])
+    assert [vote(members, weights, rule).decisions.tolist() for rule in ("majority", "weighted", "soft")] == [
         [0, 1],
         [1, 2],
         [1, 1],

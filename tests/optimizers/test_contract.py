@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import settings
 
-from idsbench.cli.catalogue import options
+from idsbench.support.catalogue import options
 
 NAMES = [name for name in options("tuner") if name != "none"]
 

@@ -4,7 +4,7 @@ from sklearn.neighbors import NearestNeighbors
 from support import settings
 
 from idsbench.preprocessing.lsh_smote import LSHSmote
-from idsbench.rows import Rows
+from idsbench.support.rows import Rows
 
 
 def skewed():

@@ -4,10 +4,10 @@ import pytest
 from support import flows, settings
 
 from idsbench.data.dataset import load_dataset
-from idsbench.data.split import split_rows
-from idsbench.errors import UserError
-from idsbench.inputs import normalize
+from idsbench.pipeline.inputs import normalize
 from idsbench.preprocessing.window import Window
+from idsbench.protocols.split import split_rows
+from idsbench.support.errors import UserError
 
 RNG = np.random.default_rng(0)
 X, SERIES = RNG.random((300, 2), np.float32), RNG.integers(3, size=300)

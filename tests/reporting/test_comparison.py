@@ -10,9 +10,9 @@ from scipy import stats
 from support import COMPOSER, ROOT
 
 from idsbench.evaluation import statistics
-from idsbench.evaluation.cohorts import cohorts, cost_seconds
 from idsbench.reporting import claim_tables
 from idsbench.reporting import cohort_tables as tables
+from idsbench.reporting.cohorts import cohorts, cost_seconds
 from idsbench.reporting.tables import as_csv
 from idsbench.runs.folder import read_result
 

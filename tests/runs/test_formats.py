@@ -2,18 +2,21 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import ROOT, blobs, cli, refusal, run, settings
+from sklearn.metrics import cohen_kappa_score
+from support import ROOT, blobs, cli, refusal, result_of, run, settings
 
-from idsbench import load_detector
-from idsbench.errors import UserError
+from idsbench import load_detector, load_results
+from idsbench.evaluation.metrics import METRICS, Metric
 from idsbench.reporting.comparison import compare
 from idsbench.runs import detector_files
 from idsbench.runs.folder import read_result
 from idsbench.runs.objects import flatten
+from idsbench.support.errors import UserError
 
 FIXTURES = ROOT / "tests/runs/format_1"
 
@@ -27,6 +30,35 @@ def test_format_1_detectors_score_as_they_did(name):
 def test_format_1_run_folders_are_reported_and_run_again():
     assert "hho_efdm + ensemble" in cli("report", FIXTURES, "--out", "report")
     assert "Run folder" in cli("run", "--config-path", FIXTURES / "ensemble")
+
+
+@pytest.mark.parametrize("name", json.loads((FIXTURES / "models.json").read_text()))
+def test_every_models_format_1_detector_scores_as_it_did(name):
+    zipfile.ZipFile(FIXTURES / "detectors.zip").extractall()
+    found = load_detector(name).predict(FIXTURES / "flows.csv")
+    pd.testing.assert_frame_equal(found, pd.read_csv(f"{name}/scores.csv"), atol=1e-3, check_dtype=False)
+
+
+@pytest.mark.parametrize("name", ["kfold", "unseen", "paper", "eod"])
+def test_format_1_runs_of_each_protocol_open_and_run_again(name):
+    zipfile.ZipFile(FIXTURES / "runs.zip").extractall()
+    cli("run", "--config-path", name, "hydra.run.dir=again")
+    old, new = load_results(name, "again").to_dict("records")
+    assert old["macro_f1"] == result_of(name)["metrics"]["test"]["macro_f1"] and old["version"] == "0.2.0"
+    assert old["protocol"] == new["protocol"] and (old["split"] == new["split"]) == (name != "unseen")
+    assert cli("report", name, "again").count("Leaderboard") == 1
+
+
+def test_a_metric_that_a_run_lacks_comes_from_its_saved_predictions(copy, monkeypatch):
+    def kappa(probabilities, true):
+        return cohen_kappa_score(true, probabilities.argmax(axis=1))
+
+    monkeypatch.setitem(METRICS, "kappa", Metric("Kappa", of_probabilities=kappa))
+    saved = pd.read_parquet(copy / "predictions.parquet")
+    expected = cohen_kappa_score("p_" + saved["true"], saved.filter(like="p_").idxmax(axis=1))
+    cli("report", copy, "--metric", "kappa", "--out", "report")
+    assert pd.read_csv("report/leaderboard.csv")["Kappa"].tolist() == pytest.approx([expected])
+    assert "Kappa" in cli("run", "model=knn", "figures=false")
 
 
 def stored_names(name):
@@ -67,7 +99,7 @@ def test_a_manifest_can_name_no_other_class(copy):
     manifest["detector"]["model"] = {"class": "subprocess.Popen", "args": ["touch", "ran"]}
     manifest["sha256"] = detector_files._digest(manifest, (copy / "detector/arrays.safetensors").read_bytes())
     path.write_text(json.dumps(manifest))
-    with pytest.raises(UserError, match="damaged"):
+    with pytest.raises(UserError, match="needs code from outside"):
         load_detector(copy)
     assert not Path("ran").exists()
 

@@ -4,10 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from idsbench.neighbours.query import nearest_rows
-from idsbench.rows import Rows
+from idsbench.kernels.neighbours import nearest_rows
 from idsbench.search.knn_scorer import knn_errors
 from idsbench.search.tensor_scorer import TensorScorer
+from idsbench.support.rows import Rows
 
 
 def reference_error(fit, score, mask, k):

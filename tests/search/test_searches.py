@@ -7,20 +7,20 @@ from scipy.optimize import minimize as solve
 from sklearn.model_selection import cross_val_score
 from support import blobs, settings
 
-from idsbench import pipeline
 from idsbench.data import demo
 from idsbench.models.forests import RandomForest
 from idsbench.models.knn import KNN
 from idsbench.models.recurrent import GRU
 from idsbench.optimizers.hho import HHO
 from idsbench.optimizers.random_search import RandomSearch
+from idsbench.pipeline import stages
 from idsbench.preprocessing.lsh_smote import LSHSmote
-from idsbench.rows import Rows
 from idsbench.search.knn_scorer import knn_errors
 from idsbench.search.loop import minimize
 from idsbench.search.selection import SubsetSearch, decode_subset
 from idsbench.search.trials import WORST_COST, trial
 from idsbench.search.tuning import Dimension, Tuner
+from idsbench.support.rows import Rows
 
 
 def test_the_loop_scores_each_candidate_once_within_its_budget():
@@ -30,9 +30,9 @@ def test_the_loop_scores_each_candidate_once_within_its_budget():
         scored.extend(batch)
         return [abs(number - 3) for number in batch]
 
-    outcome = minimize(HHO(), 1, lambda x: int(9 * x[0]), score, evaluations=50, seed=0, name="", given=[20])
-    assert scored[0] == 20 and len(scored) == len(set(scored)) == outcome.distinct
-    assert len(outcome.convergence) == 50 and outcome.best == 3
+    minimum = minimize(HHO(), 1, lambda x: int(9 * x[0]), score, evaluations=50, seed=0, name="", given=[20])
+    assert scored[0] == 20 and len(scored) == len(set(scored)) == minimum.distinct
+    assert len(minimum.convergence) == 50 and minimum.best == 3
 
 
 def test_empty_and_over_large_subsets_are_repaired():
@@ -61,9 +61,7 @@ def test_the_subset_returned_is_the_one_that_was_scored():
 def test_selection_finds_the_informative_columns(overrides):
     def selected(scaling):
         chosen = settings(*overrides, f"preprocessing={scaling}", "budget=standard", "model=knn")
-        return {
-            demo.REDUNDANT.get(name, name) for name in pipeline.run(chosen).result["features"]["selected"]
-        }
+        return {demo.REDUNDANT.get(name, name) for name in stages.run(chosen).result["features"]["selected"]}
 
     # Ranks hide the rare class's column, and make noise cost more.
     assert set(demo.INFORMATIVE) - {"bytes_out"} <= selected("quantile") <= set(demo.INFORMATIVE)

@@ -1,0 +1,1 @@
+"""From overrides to checked settings. Only this package imports Hydra."""

@@ -1,0 +1,1 @@
+"""Numba and LLVM code that several models or searches use."""

@@ -1,0 +1,154 @@
+"""A fold's rows as model inputs: the `normalize` stage."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from idsbench.data.dataset import Dataset
+from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.leaks import ColumnLeaks
+from idsbench.data.near_duplicates import NearDuplicates, near_duplicates
+from idsbench.data.repeats import with_copies
+from idsbench.pipeline.settings import Settings
+from idsbench.preprocessing.encoder import Encoder, fit_encoder
+from idsbench.preprocessing.window import Window, per_input, places
+from idsbench.protocols.base import Pool
+from idsbench.protocols.split import PARTS, Fold
+from idsbench.support.errors import UserError, listed
+from idsbench.support.rows import Rows, joined
+
+MOST_CELLS = 2**31
+
+
+@dataclass(frozen=True)
+class Inputs:
+    encoder: Encoder
+    window: Window | None
+    # Train, validation, calibration and test. Labels are positions in the dataset's classes.
+    parts: dict[str, Rows]
+    positions: dict[str, np.ndarray]  # In the dataset; -1 for a row that a balancer made.
+    flows: dict[str, np.ndarray]  # How many flows each row stands for.
+    frequent: np.ndarray  # Positions among the training rows of those that were too frequent to be split.
+    test_repeats: np.ndarray  # A mask of the test rows that equal an earlier one.
+    leaks: ColumnLeaks
+    near_duplicates: NearDuplicates
+    test_rows_in_training: int
+
+    @property
+    def owners(self) -> np.ndarray:
+        return per_input(self.encoder.owners, self.window)
+
+    @property
+    def categorical(self) -> np.ndarray:
+        return per_input(self.encoder.categorical, self.window)
+
+    @property
+    def names(self) -> list[str]:
+        """Of the inputs: `service=dns` for a one-hot one, and `bytes[2]` for a window's third."""
+        names = [
+            feature.name if feature.scale else f"{feature.name}={'(other)' if category is None else category}"
+            for feature in self.encoder.features
+            for category in (feature.categories or [None])[: feature.width]
+        ]
+        return (
+            [f"{name}[{copy}]" for copy in range(self.window.copies) for name in names]
+            if self.window
+            else names
+        )
+
+    def for_fitting(self) -> tuple[Rows, Rows]:
+        """Training and validation rows, with copies of those that stand for several flows.
+
+        Frequent rows also join the validation rows, so that no search or early stop gives one up.
+        """
+        train = self.parts["train"]
+        validation = joined(self.parts["validation"], train.take(self.frequent))
+        validation_flows = np.r_[self.flows["validation"], self.flows["train"][self.frequent]]
+        if self.flows["train"].max() > 1:
+            train = train.take(with_copies(self.flows["train"], train.y))
+        return train, validation.take(with_copies(validation_flows, validation.y))
+
+    def only(self, features: np.ndarray) -> "Inputs":
+        parts = {name: rows.inputs(features[self.owners]) for name, rows in self.parts.items()}
+        return replace(self, encoder=self.encoder.only(features), parts=parts)
+
+
+def _past_warm_up(dataset: Dataset, window: Window, *parts: np.ndarray) -> list[np.ndarray]:
+    """A window that is not yet full shows how early its row is, so no model learns from such rows."""
+    full = places(dataset.series) >= window.length - 1
+    kept = [rows[full[rows]] for rows in parts]
+    for before, after in zip(parts, kept, strict=True):
+        if len(np.unique(dataset.y[after] > 0)) < len(np.unique(dataset.y[before] > 0)):
+            raise UserError(f"preprocessing.window={window.length} is too long: few rows have such a past.")
+    return kept
+
+
+def _balanced_then_split(dataset: Dataset, inputs: Inputs, settings: Settings) -> Inputs:
+    """The DTO-WOA paper's order. Rows made from test rows end up in training, and the reverse."""
+    assert settings.balancer
+    protocol, rng = settings.protocol, np.random.default_rng(settings.seed)
+    pool, origins = settings.balancer.resample(joined(*inputs.parts.values()), inputs.categorical)
+    positions = np.where(origins < 0, -1, np.concatenate(list(inputs.positions.values()))[origins])
+    units = np.arange(len(pool))
+    everything = Pool(dataset, units, units[:0], pool.y, units, rng)
+    known, test = everything.hold_out(units, protocol.test_size)
+    parts = dict(
+        zip(PARTS, [*protocol.inner_split(everything, known, settings.calibrates), test], strict=True)
+    )
+    ids = row_ids(pool.x.T)
+    overlap = also_in(test, np.setdiff1d(units, test), ids)
+    return replace(
+        inputs,
+        parts={name: pool.take(rows) for name, rows in parts.items()},
+        positions={name: positions[rows] for name, rows in parts.items()},
+        flows={name: np.ones(len(rows), np.int32) for name, rows in parts.items()},
+        test_repeats=~np.isin(test, without_duplicates(test, ids, pool.y)),
+        test_rows_in_training=int(overlap.sum()),
+    )
+
+
+def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
+    preprocessing, columns = settings.preprocessing, dataset.typed_on(fold.train)
+    leaks = dataset.leaks(columns, fold.train)
+    columns = {name: column for name, column in columns.items() if name not in leaks.disguised}
+    if not columns:
+        raise UserError(
+            f"The only features, {listed(leaks.disguised)}, give the label away. See dataset.keep."
+        )
+    fitted = fold.train[with_copies(fold.flows[fold.train], dataset.y[fold.train])]
+    encoder = fit_encoder(columns, fitted, dataset.y[fitted], preprocessing, settings.seed)
+    positions = {name: getattr(fold, name) for name in PARTS}
+    window = Window(preprocessing.window, preprocessing.window_as) if preprocessing.window else None
+    if sum(map(len, positions.values())) * len(per_input(encoder.owners, window)) > MOST_CELLS:
+        raise UserError(
+            f"The model's inputs would exceed {MOST_CELLS:,} numbers. Set dataset.rows, or narrow them."
+        )
+    if window:
+        if dataset.groups is None and not settings.protocol.leaks:
+            raise UserError(
+                "preprocessing.window needs dataset.group: split row by row, test rows would lie inside the "
+                "windows of training rows."
+            )
+        positions["train"], positions["validation"] = _past_warm_up(
+            dataset, window, fold.train, fold.validation
+        )
+        every_row = encoder.transform(columns, np.arange(len(dataset)))
+        x = {name: window.expand(every_row, dataset.series, rows) for name, rows in positions.items()}
+    else:
+        x = {name: encoder.transform(columns, rows) for name, rows in positions.items()}
+    if not np.ptp(x["train"], axis=0).any():
+        raise UserError("Every feature is constant in the training rows, so there is nothing to learn from.")
+    parts = {name: Rows(x[name], dataset.y[rows]) for name, rows in positions.items()}
+    inputs = Inputs(
+        encoder=encoder,
+        window=window,
+        parts=parts,
+        positions=positions,
+        flows={name: fold.flows[rows] for name, rows in positions.items()},
+        frequent=np.searchsorted(positions["train"], fold.frequent),
+        test_repeats=fold.test_repeats,
+        leaks=leaks,
+        near_duplicates=near_duplicates(columns.values(), dataset.y, fold.train, fold.test),
+        test_rows_in_training=fold.test_rows_in_training,
+    )
+    return _balanced_then_split(dataset, inputs, settings) if settings.balances_first else inputs

@@ -1,0 +1,253 @@
+"""What a run found: its predictions, and the facts of `result.json`. This is the `evaluate` stage."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from idsbench.data.dataset import Dataset
+from idsbench.data.duplicates import without_duplicates
+from idsbench.data.near_duplicates import NearDuplicates
+from idsbench.detection.detector import Detector, prediction_frame
+from idsbench.evaluation import metrics
+from idsbench.evaluation.intervals import intervals
+from idsbench.evaluation.operating import operating_summary
+from idsbench.models.prediction import Prediction
+from idsbench.pipeline.inputs import Inputs
+from idsbench.pipeline.result import Findings, FoldSummary, Frequent, Leaks, Searches
+from idsbench.pipeline.settings import Settings
+from idsbench.protocols.split import Split
+from idsbench.support.fingerprints import fingerprint
+
+PROBES = 200
+
+
+class Evaluated(NamedTuple):
+    """In terms of the dataset's classes, of which a detector may know only some."""
+
+    true: np.ndarray
+    predicted: np.ndarray
+    probabilities: np.ndarray
+    positions: np.ndarray
+    flows: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Evaluated":
+        return Evaluated(*(values[rows] for values in self))
+
+    def metrics(self) -> dict[str, float | None]:
+        return metrics.all_metrics(self.true, self.predicted, self.probabilities)
+
+    def confusion(self, per_flow: bool = False) -> np.ndarray:
+        flows = self.flows if per_flow else None
+        return metrics.confusion(self.true, self.predicted, self.probabilities.shape[1], flows)
+
+
+@dataclass(frozen=True)
+class FoldOutcome:
+    detector: Detector
+    predictions: pd.DataFrame
+    evaluated: dict[str, Evaluated]
+    summary: FoldSummary
+    frequent: Frequent
+    suspicious_columns: dict[str, float]
+    near_duplicates: NearDuplicates
+    probes: np.ndarray
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Findings
+    predictions: pd.DataFrame
+    detector: Detector | None  # None where there were several folds.
+    probes: np.ndarray  # Validation inputs, on which a saved detector can be tried.
+    split: pd.DataFrame  # The part that each row is in, for each fold.
+
+
+def _predictions(dataset: Dataset, inputs: Inputs, detector: Detector, test: Prediction) -> pd.DataFrame:
+    positions, trained = inputs.positions["test"], inputs.positions["train"]
+    real = positions >= 0
+    predictions = prediction_frame(dataset.source_rows(positions), test, detector.classes)
+    predictions.insert(1, "true", pd.Series(dataset.classes, dtype="str").array.take(inputs.parts["test"].y))
+    kinds = dataset.kinds.codes[positions]
+    predictions["type"] = predictions["true"].mask(
+        real, dataset.kinds.categories.astype("str").array.take(kinds)
+    )
+    predictions["seen"] = np.isin(kinds, dataset.kinds.codes[trained[trained >= 0]]) | ~real
+    predictions["flows"], predictions["repeat"] = inputs.flows["test"], inputs.test_repeats
+    return predictions
+
+
+def evaluate_fold(
+    dataset: Dataset,
+    name: str,
+    inputs: Inputs,
+    detector: Detector,
+    test: Prediction,
+    available: list[str],
+    search: Searches,
+    offered_rows: int,
+) -> FoldOutcome:
+    known, evaluated = detector.model.classes_, {}
+    for part, rows in inputs.parts.items():
+        prediction = test if part == "test" else detector.classify(rows.x)
+        probabilities = np.zeros((len(rows), len(dataset.classes)))
+        probabilities[:, known] = prediction.probabilities
+        evaluated[part] = Evaluated(
+            rows.y, known[prediction.decisions], probabilities, inputs.positions[part], inputs.flows[part]
+        )
+    predictions = _predictions(dataset, inputs, detector, test)
+    if name:
+        predictions["fold"] = name
+    summary: FoldSummary = {
+        "name": name,
+        "rows": {part: len(rows) for part, rows in inputs.parts.items()},
+        "features": {"available": available, "selected": detector.encoder.names},
+        "disguised_labels": inputs.leaks.disguised,
+        "search": search,
+        "training": {
+            "rows": detector.model.fit_rows_,
+            "offered_rows": offered_rows,
+            "curves": detector.model.curves(),
+        },
+        "leaks": {
+            "test_rows_in_training": inputs.test_rows_in_training,
+            "synthetic_test_rows": int((inputs.positions["test"] < 0).sum()),
+        },
+        "metrics": evaluated["test"].metrics(),
+    }
+    common = evaluated["train"].take(inputs.frequent)
+    frequent: Frequent = {
+        "rows": len(common.flows),
+        "flows": int(common.flows.sum()),
+        "misjudged_flows": int(common.flows[common.true != common.predicted].sum()),
+    }
+    return FoldOutcome(
+        detector,
+        predictions,
+        evaluated,
+        summary,
+        frequent,
+        inputs.leaks.suspicious,
+        inputs.near_duplicates,
+        inputs.parts["validation"].x[:PROBES].copy(),
+    )
+
+
+def _pooled(folds: list[FoldOutcome], parts: list[str]) -> Evaluated:
+    """Each row counts once, with its prediction in the first of the `parts` and folds that has it."""
+    pieces = [fold.evaluated[part] for part in parts for fold in folds]
+    pooled = Evaluated(*map(np.concatenate, zip(*pieces, strict=True)))
+    if len(folds) == 1:
+        return pooled
+    return pooled.take(np.flatnonzero(~pd.Index(pooled.positions).duplicated() | (pooled.positions < 0)))
+
+
+def _measured(folds: list[FoldOutcome], repeats: np.ndarray) -> dict[str, Any]:
+    """Metrics by row as the protocol has them, by flow, and by distinct row. `repeats` marks test rows."""
+    everything = ["test", "calibration", "validation", "train"]
+    pools = {
+        name: _pooled(folds, parts)
+        for name, parts in {"test": ["test"], "train": ["train"], "entire": everything}.items()
+    }
+    test, by_row = pools["test"], {name: pool.metrics() for name, pool in pools.items()}
+    flows = {name: pool.confusion(per_flow=True) for name, pool in pools.items()}
+    by_flow = {name: metrics.from_confusion(matrix) for name, matrix in flows.items()}
+    by_flow["test"] = test.take(np.repeat(np.arange(len(test.flows)), test.flows)).metrics()
+    return {
+        "metrics": by_row,
+        "per_flow": {"metrics": by_flow, "confusion": {name: m.tolist() for name, m in flows.items()}},
+        "per_distinct_row": test.take(~repeats).metrics() if repeats.any() else by_row["test"],
+        "confusion": {name: pool.confusion().tolist() for name, pool in pools.items()},
+        "per_class": {name: metrics.per_class(pool.confusion()) for name, pool in pools.items()},
+    }
+
+
+def _split_frame(dataset: Dataset, folds: list[FoldOutcome]) -> pd.DataFrame:
+    pieces = [(fold.summary["name"], part, rows) for fold in folds for part, rows in fold.evaluated.items()]
+    names, parts, rows = zip(*pieces, strict=True)
+    piece_of_row = np.repeat(np.arange(len(pieces)), [len(each.flows) for each in rows])
+    return pd.DataFrame(
+        {
+            "row": dataset.source_rows(np.concatenate([each.positions for each in rows])),
+            "part": pd.Categorical(parts)[piece_of_row],
+            "flows": np.concatenate([each.flows for each in rows]),
+            **({"fold": pd.Categorical(names)[piece_of_row]} if len(folds) > 1 else {}),
+        }
+    )
+
+
+def _leaks(folds: list[FoldOutcome], settings: Settings) -> Leaks:
+    return {
+        "protocol_leaks": settings.protocol.leaks,
+        "test_rows_in_training": sum(fold.summary["leaks"]["test_rows_in_training"] for fold in folds),
+        "synthetic_test_rows": sum(fold.summary["leaks"]["synthetic_test_rows"] for fold in folds),
+        "near_duplicates": folds[0].near_duplicates,
+        "suspicious_columns": folds[0].suspicious_columns,
+    }
+
+
+def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings: Settings) -> Outcome:
+    """With several folds, metrics pool all folds' rows, and `search` and `training` are the first fold's."""
+    first, alarms = folds[0].summary, folds[0].detector.alarms
+    predictions = pd.concat([fold.predictions for fold in folds], ignore_index=True).fillna(0)
+    repeats, tested = predictions["repeat"].to_numpy(), predictions["row"].to_numpy()
+    measured = _measured(folds, repeats)
+    chosen = {name for fold in folds for name in fold.summary["features"]["selected"]}
+    available = first["features"]["available"]
+    keeps_repeats = settings.protocol.keeps_duplicates or len(dataset) > dataset.training_rows
+    if settings.preprocessing.window and not keeps_repeats:  # It tests the same flows as a run without one.
+        tested = without_duplicates(tested, dataset.row_ids(dataset.columns), dataset.y)
+    # Rows of one group are not independent, nor are the attacks of one withheld family.
+    independent = dataset.groups is None and settings.protocol.independent_rows
+    result: Findings = {
+        "protocol": settings.protocol.name,
+        "seed": settings.seed,
+        "code": settings.code(),
+        "dataset": {
+            "name": dataset.description.name,
+            "synthetic": dataset.synthetic,
+            "classes": dataset.classes,
+            "rows": {"read": len(dataset), **first["rows"], "test": len(predictions)},
+            "dropped": split.dropped,
+            "identity": dataset.identity,
+            "files": dataset.files,
+            "bad_cells": dataset.bad_cells,
+            "notes": dataset.notes,
+        },
+        "split": fingerprint([settings.seed, tested]),
+        "leaks": _leaks(folds, settings),
+        "repeats": {
+            "test_unit": "flow" if keeps_repeats else "distinct row",
+            "distinct_test_rows": int((~repeats).sum()),
+            "test_flows": int(predictions["flows"].sum()),
+            "frequent": folds[0].frequent,
+        },
+        "features": {
+            "available": available,
+            "selected": [name for name in available if name in chosen],
+            "left_out": dataset.left_out | dict.fromkeys(first["disguised_labels"], "gives the label away"),
+        },
+        "search": first["search"],
+        "training": first["training"],
+        "metrics": measured["metrics"],
+        "per_flow": measured["per_flow"],
+        "per_distinct_row": measured["per_distinct_row"],
+        "intervals": intervals(np.array(measured["confusion"]["test"])) if independent else {},
+        "confusion": measured["confusion"],
+        "per_class": measured["per_class"],
+        "detection": {
+            "false_alarm_budget": settings.false_alarm_budget,
+            "threshold": alarms.threshold,
+            "novelty_threshold": alarms.novelty_threshold if alarms.novelty else None,
+            **operating_summary(predictions, dataset.classes),
+        },
+        "folds": [fold.summary for fold in folds] if len(folds) > 1 else [],
+    }
+    return Outcome(
+        result,
+        predictions,
+        folds[0].detector if len(folds) == 1 else None,
+        folds[0].probes,
+        _split_frame(dataset, folds),
+    )

@@ -1,0 +1,130 @@
+"""Cells as people write them, turned into columns of numbers or of text."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TypeAlias
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from idsbench.support.errors import UserError
+
+# Numbers are floats with NaN for a gap. Text has the category "" for a gap.
+Column: TypeAlias = np.ndarray | pd.Categorical
+
+GAPS = ["", "-", "?", "NaN", "nan", "NA", "N/A", "null", "NULL", "None", "#N/A", "#DIV/0!", "#VALUE!"]
+NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
+
+
+def _grouped(decimal: str) -> tuple[str, str]:
+    """The pattern of a number with thousands separators, and that of the separators."""
+    marks = "[" + {".": ",", ",": "."}[decimal] + " ']"
+    return rf"^[-+]?[1-9]\d{{0,2}}({marks}\d{{3}})+([{decimal}]\d*)?$", marks
+
+
+def decimal_mark(name: str, cells: pa.Array) -> str | None:
+    """The decimal mark that the cells show, if any. 1,234 alone could be either kind of comma."""
+    cells = pc.utf8_trim_whitespace(cells)
+    votes, unclear = {}, {}
+    for mark in ".,":
+        fraction = pc.match_substring_regex(cells, rf"(?i)^[-+]?[\d.,]*\d[{mark}]\d+(e[-+]?\d+)?$")
+        fraction = pc.and_(fraction, pc.equal(pc.count_substring(cells, mark), 1))
+        either = pc.match_substring_regex(cells, rf"^[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")
+        votes[mark], unclear[mark] = len(cells.filter(pc.and_not(fraction, either))), cells.filter(either)
+    if any(votes.values()):
+        return max(votes, key=votes.__getitem__)
+    if len(unclear[","]):
+        raise UserError(
+            f"{name}: the comma in {unclear[','][0].as_py()!r} could mark decimals or thousands. "
+            "Say which: dataset.decimal=comma or dataset.decimal=point (--decimal for predict)."
+        )
+    return None
+
+
+def _parse(words: pa.Array, decimal: str = ".") -> pa.Array:
+    """Floats, with null where a word is no number."""
+    pattern, marks = _grouped(decimal)
+    words = pc.replace_substring(words, "−", "-")
+    words = pc.if_else(
+        pc.match_substring_regex(words, pattern), pc.replace_substring_regex(words, marks, ""), words
+    )
+    words = pc.replace_substring_regex(pc.replace_substring(words, decimal, "."), r"\s*%$", "e-2")
+    return pc.if_else(pc.match_substring_regex(words, NUMBER), words, None).cast(pa.float64())
+
+
+def text_of(codes: np.ndarray, words: Sequence[str] | np.ndarray) -> pd.Categorical:
+    """Text from codes into words that may repeat."""
+    merged, categories = pd.factorize(np.asarray(words, dtype=object))
+    return pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object), validate=False)
+
+
+def _dictionary(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    encoded = cells.cast(pa.string()).fill_null("").combine_chunks().dictionary_encode()
+    return encoded.indices.to_numpy(), pc.utf8_trim_whitespace(encoded.dictionary)
+
+
+def verbatim(cells: pa.ChunkedArray) -> pd.Categorical:
+    """Labels and identifiers: only trimmed, and never read as numbers."""
+    codes, words = _dictionary(cells)
+    return text_of(codes, words.to_pylist())
+
+
+def interpret(name: str, cells: pa.ChunkedArray, decimal: str | None) -> Column:
+    """A feature's cells. In text, letter case is dropped and each number gets one spelling."""
+    kind = cells.type
+    if pa.types.is_integer(kind):
+        with suppress(pa.ArrowInvalid):  # Raised where float32 would lose a digit.
+            return cells.cast(pa.float32()).to_numpy()
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_null(kind):
+        return narrowed(cells.cast(pa.float64(), safe=False).to_numpy())
+    codes, words = _dictionary(cells)
+    if not pc.all(pc.string_is_ascii(words), min_count=0).as_py():
+        words = pa.array([normalize("NFKC", word) for word in words.to_pylist()])
+    words = pc.utf8_lower(words)
+    numbers = _parse(words, decimal or decimal_mark(name, words) or ".")
+    words = pc.if_else(pc.is_in(words, pa.array([gap.lower() for gap in GAPS])), "", words)
+    return text_of(codes, pc.coalesce(numbers.cast(pa.string()), words).to_pylist())
+
+
+def narrowed(values: np.ndarray) -> np.ndarray:
+    """The values as float32 where that loses nothing, which halves most flow tables."""
+    with np.errstate(over="ignore"):
+        narrow = values.astype(np.float32)
+    return narrow if ((narrow == values) | np.isnan(values)).all() else values
+
+
+def as_numbers(column: Column) -> tuple[np.ndarray, int]:
+    """The column's numbers, and how many cells held something else and became gaps."""
+    if isinstance(column, np.ndarray):
+        return column, 0
+    words = column.categories.to_numpy(dtype=object)
+    numbers = _parse(pa.array(words, pa.string())).to_numpy(zero_copy_only=False)
+    return narrowed(numbers)[column.codes], int((np.isnan(numbers) & (words != ""))[column.codes].sum())
+
+
+def bad_cells_note(counts: dict[str, int]) -> str:
+    cells = ", ".join(f"{count:,} in {name}" for name, count in counts.items())
+    return f"Words among numbers were read as gaps: {cells}."
+
+
+def as_text(column: Column) -> pd.Categorical:
+    if isinstance(column, pd.Categorical):
+        return column
+    return verbatim(pa.chunked_array([pa.array(column.astype(float), from_pandas=True)]))
+
+
+def filled(column: Column) -> np.ndarray:
+    """Which cells are not gaps."""
+    return ~np.isnan(column) if isinstance(column, np.ndarray) else (column.categories != "")[column.codes]
+
+
+def joined_text(parts: Sequence[Column]) -> pd.Categorical:
+    texts = [as_text(part) for part in parts]
+    starts = np.cumsum([0, *(len(text.categories) for text in texts)])
+    codes = np.concatenate(
+        [text.codes.astype(np.int64) + start for text, start in zip(texts, starts, strict=False)]
+    )
+    return text_of(codes, np.concatenate([text.categories.to_numpy(dtype=object) for text in texts]))

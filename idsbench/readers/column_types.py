@@ -1,0 +1,39 @@
+"""Whether a column that mixes numbers and words is numeric or text."""
+
+import numpy as np
+import pandas as pd
+
+from idsbench.readers.cells import Column, as_numbers, filled, joined_text
+
+# A column is numeric if this share of its filled cells are numbers, or all but one.
+NUMERIC_SHARE = 0.9
+
+
+def is_numeric(words: int, cells: int) -> bool:
+    """`words` of the filled `cells` are no numbers."""
+    return words == 0 or (words < cells and words <= max(1, (1 - NUMERIC_SHARE) * cells))
+
+
+def words_in(column: Column) -> pd.Categorical:
+    """The column's words, with a gap in place of each number."""
+    if isinstance(column, np.ndarray):
+        return pd.Categorical.from_codes(np.zeros(len(column), np.int8), pd.Index([""], dtype=object))
+    distinct = pd.Categorical.from_codes(np.arange(len(column.categories)), column.categories)
+    is_word = filled(distinct) & np.isnan(as_numbers(distinct)[0])
+    codes = np.cumsum(is_word) * is_word
+    return pd.Categorical.from_codes(
+        codes[column.codes], pd.Index(["", *column.categories[is_word]], dtype=object)
+    )
+
+
+def typed_on(rows: np.ndarray, column: Column, words: pd.Categorical | None) -> Column:
+    """The column as the given rows alone would have it read. `words` are those that numbers left out."""
+    if isinstance(column, pd.Categorical):
+        numbers_only = is_numeric(as_numbers(column[rows])[1], int(filled(column[rows]).sum()))
+        return as_numbers(column)[0] if numbers_only else column
+    if words is None:
+        return column
+    count = int(filled(words[rows]).sum())
+    if is_numeric(count, count + int(filled(column[rows]).sum())):
+        return column
+    return joined_text([column, words])[np.arange(len(column)) + len(column) * filled(words)]

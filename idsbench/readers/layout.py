@@ -1,0 +1,87 @@
+"""Work out a text table's separator, column names and first data line from its opening lines."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from idsbench.readers.cells import NUMBER, decimal_mark
+from idsbench.readers.limits import check_limit
+from idsbench.readers.names import distinct_names
+from idsbench.support.errors import UserError
+
+SAMPLE_LINES = 200
+# In order of preference: a file of semicolons and decimal commas splits evenly at both.
+SEPARATORS = "\t;|,"
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    separator: str
+    quote: str
+    decimal: str | None
+    start: int  # Where the data begins.
+
+
+def _split(lines: Sequence[bytes], separator: str, quote: str = '"') -> list[list[str]]:
+    try:
+        return [next(csv.reader([line.decode()], delimiter=separator, quotechar=quote), []) for line in lines]
+    except csv.Error:
+        return []
+
+
+def _evenness(rows: list[list[str]]) -> tuple[int, int]:
+    """How many rows share the commonest width above one, and that width."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _mark(name: str, rows: list[list[str]]) -> str | None:
+    return decimal_mark(name, pa.array([cell for row in rows for cell in row], pa.string()))
+
+
+def _arff(name: str, text: bytes) -> Layout | None:
+    data = re.search(rb"(?im)^\s*@data\s*$", text)
+    if not data:
+        return None
+    declared = re.findall(r"""(?im)^\s*@attribute\s+('[^']*'|"[^"]*"|\S+)""", text[: data.start()].decode())
+    check_limit(name, "columns", len(declared))
+    quote = '"' if b'"' in text[data.end() :] and b"'" not in text[data.end() :] else "'"
+    return Layout(distinct_names(word.strip("'\"") for word in declared), ",", quote, ".", data.end())
+
+
+def find_layout(name: str, text: bytes, unnamed: Sequence[str], decimal: str | None) -> Layout | None:
+    """None where the text shows no table yet. A table without a header takes the names in `unnamed`."""
+    if b"\0" in text[:65536]:
+        raise UserError(f"{name} is not a table: it holds binary data.")
+    if re.match(rb"(?i)(\s|%.*\n)*@relation", text):
+        return _arff(name, text)
+    found = re.finditer(rb"[^\r\n]+", text)
+    worded = (line for line in found if line[0].strip(SEPARATORS.encode() + b' "'))
+    lines = [line for _, line in zip(range(SAMPLE_LINES), worded, strict=False)]
+    splits = {separator: _split([line[0] for line in lines], separator) for separator in SEPARATORS}
+    separator = max(splits, key=lambda separator: _evenness(splits[separator])[0])
+    rows = splits[separator]
+    width = _evenness(rows)[1]
+    check_limit(name, "columns", width)
+    # A title is narrower than the table, or padded with empty cells.
+    top = next((at for at, row in enumerate(rows) if len(row) == width < 2 * sum(map(bool, row))), None)
+    if top is None or width < 2:
+        return None
+    numbers = [cell.strip() for cell in rows[top] if re.match(NUMBER, cell.strip().replace(",", "."))]
+    counting = len(numbers) > 2 and numbers == [str(int(numbers[0] != "0") + n) for n in range(len(numbers))]
+    if counting or 3 * len(numbers) < width:
+        if top + 1 == len(rows):
+            return None
+        names, start = distinct_names(rows[top]), lines[top].end()
+    elif len(unnamed) >= width:
+        names, start = list(unnamed[:width]), lines[top].start()
+    else:
+        raise UserError(
+            f"{name} has no header row to name its {width} columns. Add one, or set dataset.columns."
+        )
+    return Layout(names, separator, '"', decimal or _mark(name, rows[top:]), start)

@@ -1,0 +1,18 @@
+"""The largest input that is read. docs/data.md states these figures."""
+
+from idsbench.support.errors import UserError
+
+LIMITS = {
+    "rows": 50_000_000,
+    "columns": 10_000,
+    "bytes when unpacked": 32 * 2**30,
+    "bytes in a workbook when unpacked": 2**30,
+    "bytes in one line": 2**24,
+    "files": 100_000,
+    "classes": 200,
+}
+
+
+def check_limit(subject: str, unit: str, count: int) -> None:
+    if count > LIMITS[unit]:
+        raise UserError(f"{subject} has more than {LIMITS[unit]:,} {unit}, which is the limit.")

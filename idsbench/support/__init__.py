@@ -1,0 +1,1 @@
+"""Errors, threads, progress, fingerprints and other parts that know nothing of traffic."""

@@ -1,0 +1,1 @@
+"""Plan, name, launch and resume jobs; stages that jobs share."""

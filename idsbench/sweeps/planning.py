@@ -1,0 +1,81 @@
+"""Which jobs a sweep or a study consists of."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from idsbench.config.assembling import assemble
+from idsbench.config.composing import Composer, is_hydras, replaced
+from idsbench.config.overrides import key_of
+from idsbench.support import progress
+from idsbench.support.errors import UserError
+from idsbench.sweeps.job_names import JobNames, summary_of
+
+MOST_JOBS = 20_000
+PATHS = ("path", "test_path")
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str  # Of its folder.
+    label: str
+    config: dict
+
+
+def _study_variants(study: dict, overrides: list[str]) -> list[list[str]]:
+    """Each paper's settings by its arms. The command line has the last word."""
+    variants = []
+    for experiment, plan in study["plans"].items():
+        baselines = [f"selector=none tuner=none model={model}" for model in plan["baselines"]]
+        baselines = (plan.get("rivals", []) + baselines) if study["baselines"] else []
+        for setting in plan["settings"]:
+            for arm in plan["arms"] + baselines:
+                own = [
+                    f"experiment={experiment}",
+                    "figures=false",
+                    f"seed=range({study['seeds']})",
+                    *setting.split(),
+                    *arm.split(),
+                ]
+                variants.append(replaced(own, overrides))
+    return variants or [overrides]
+
+
+def _combinations(composer: Composer, overrides: list[str]) -> list[list[str]]:
+    overrides = [override for override in overrides if not is_hydras(override)]
+    of_study = [override for override in overrides if key_of(override).partition(".")[0] == "study"]
+    rest = [override for override in overrides if override not in of_study]
+    variants = [
+        variant
+        for choice in composer.combinations(of_study)
+        for variant in _study_variants(composer.config(choice, parts=[])["study"], rest)
+    ]
+    if sum(composer.count(variant, MOST_JOBS) for variant in variants) > MOST_JOBS:
+        raise UserError(f"The sweep has more than {MOST_JOBS:,} jobs, which is the limit.")
+    # With the seed changing fastest, jobs that run side by side do not wait for the same shared subset.
+    return [
+        job
+        for variant in variants
+        for job in composer.combinations(sorted(variant, key=lambda o: key_of(o) == "seed"))
+    ]
+
+
+def _with_absolute_paths(config: dict) -> dict:
+    """Workers may start in another folder."""
+    dataset = config["dataset"]
+    paths = {key: str(Path(str(dataset[key])).expanduser().absolute()) for key in PATHS if dataset[key]}
+    return config | {"dataset": dataset | paths}
+
+
+def plan(composer: Composer, overrides: list[str]) -> list[Job]:
+    """Every job is composed and checked before the first one starts."""
+    combinations = _combinations(composer, overrides)
+    everywhere = set.intersection(*map(set, combinations)) if combinations else set()
+    names, jobs = JobNames(), dict[str, Job]()
+    with progress.task("Checking jobs", len(combinations)) as advance:
+        for combination in combinations:
+            config = composer.config(combination)
+            name = names.name(config, assemble(config, composer.own))
+            label = " ".join(word for word in combination if word not in everywhere).replace("'", "")
+            jobs.setdefault(name, Job(name, label or summary_of(config), _with_absolute_paths(config)))
+            advance(1)
+    return list(jobs.values())
