@@ -79,7 +79,8 @@ class Composer:
         return ConfigLoaderImpl(search)
 
     def _unknown_key(self, key: str, overrides: list[str]) -> UserError:
-        config = self.config([override for override in overrides if key_of(override).lstrip("~") in GROUPS])
+        choices = [override for override in overrides if key_of(override) in GROUPS]
+        config = self.config(choices, parts=[])
         group = key.rpartition(".")[0]
         addable = group_parameters(config[group], group, self.own) if group in PARTS else {}
         return UserError(unknown_key(key, list(flat(config)), addable.keys() - {"seed", "device", "name"}))

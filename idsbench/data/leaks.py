@@ -133,7 +133,7 @@ def find_leaks(
         """All rows are looked at only where the sample gives cause."""
         column, sample = columns[name], columns[name][rows[drawn]]
         accuracy = _balanced_accuracy(sample, attack[drawn])
-        is_copy = accuracy > 0.7 and _restates_the_side(column[rows], attack)
+        is_copy = _restates_the_side(sample, attack[drawn]) and _restates_the_side(column[rows], attack)
         if hints_at_label(name, labels):
             is_copy = is_copy or accuracy >= NEARLY_ALL or _annotates_one_side(column[rows], attack)
         may_be_flag = _attack_flag(sample, attack[drawn]) is not None
