@@ -60,11 +60,13 @@ def test_a_day_without_the_flood_is_no_drift():
     assert alarm_rates(traffic(2000, seed=1))["attack"] > 0.8
 
 
-@pytest.mark.parametrize("model", ["lightgbm", "ensemble"])
-def test_an_obvious_attack_at_one_in_ten_thousand_is_detected(model):
+@pytest.mark.parametrize(("model", "end"), [("lightgbm", "max"), ("ensemble", "max"), ("lightgbm", "min")])
+def test_an_obvious_attack_at_one_in_ten_thousand_is_detected(model, end):
     frame = traffic(100_000, attacks=0)
     frame.loc[::10_000, "label"] = "attack"
-    frame.loc[::10_000, "bytes"] = frame["bytes"].max() * 1000 * np.linspace(1, 5, 10)
+    frame.loc[::10_000, "bytes"] = frame["bytes"].agg(end) * np.linspace(1000, 5000, 10) ** (
+        1 if end == "max" else -1
+    )
     saved(frame)
     result = run("run", *OWN, f"model={model}", "budget=standard", "model.epochs=4", "model.units=16")
     assert result["confusion"]["entire"] == [[99_990, 0], [0, 10]]

@@ -1,7 +1,7 @@
 """LightGBM's training, on bins in which a few far-out values stand alone.
 
 LightGBM's own bins hold equal numbers of rows. That lumps a rare attack with the largest benign values,
-however far it lies beyond them, so each input's widest gaps are made edges too.
+however far it lies beyond them, so each input's widest gaps and its tails get edges too.
 """
 
 import json
@@ -15,11 +15,21 @@ import numpy as np
 from idsbench.support.parallel import library_threads, parallel_map
 from idsbench.support.rows import Rows
 
-EVEN_BINS, GAPS = 230, 20  # LightGBM takes 255 bins, and sets some aside for zero.
+EVEN_BINS, GAPS = 228, 20  # LightGBM takes 255 bins, and sets some aside for zero.
 
 
-def bin_edges(values: np.ndarray) -> list[float]:
-    """Between neighbouring values: at even counts of rows, and in the widest gaps."""
+def _tail_ends(values: np.ndarray, y: np.ndarray, distinct: np.ndarray) -> np.ndarray:
+    """The gaps of `distinct` beyond which one class is alone, the extreme values aside; and the outermost."""
+    inner = (distinct[0] < values) & (values < distinct[-1])
+    lows, highs = np.full(y.max() + 1, np.inf, values.dtype), np.full(y.max() + 1, -np.inf, values.dtype)
+    np.minimum.at(lows, y[inner], values[inner])
+    np.maximum.at(highs, y[inner], values[inner])
+    below, above = np.searchsorted(distinct, [np.sort(lows)[1], np.sort(highs)[-2]])
+    return np.array([0, below - 1, above, len(distinct) - 2])
+
+
+def bin_edges(values: np.ndarray, y: np.ndarray) -> list[float]:
+    """Between neighbouring values: at even counts of rows, in the widest gaps, and at the tails."""
     distinct, counts = np.unique(values, return_counts=True)
     middles = (distinct[:-1].astype(float) + distinct[1:]) / 2
     if len(distinct) <= EVEN_BINS + GAPS:
@@ -30,7 +40,8 @@ def bin_edges(values: np.ndarray) -> list[float]:
         weights = np.minimum(counts, weights.sum() / EVEN_BINS)
     even = np.searchsorted(weights.cumsum(), np.arange(1, EVEN_BINS) * weights.sum() / EVEN_BINS)
     widest = np.argsort(-np.diff(distinct), kind="stable")[:GAPS]
-    return middles[np.union1d(even.clip(max=len(middles) - 1), widest)].tolist()
+    chosen = np.r_[even, widest, _tail_ends(values, y, distinct)]
+    return middles[np.unique(chosen.clip(max=len(middles) - 1))].tolist()
 
 
 def boost(
@@ -45,7 +56,7 @@ def boost(
     """`settings` are LightGBM's. A leaf may always be small enough to hold the rarest class alone."""
     counts = np.bincount(train.y)
     leaf_rows = min(settings["min_data_in_leaf"], max(1, len(train) // 20), max(3, int(counts.min()) - 1))
-    edges = parallel_map(bin_edges, train.x.T)
+    edges = parallel_map(lambda values: bin_edges(values, train.y), train.x.T)
     with NamedTemporaryFile("w", suffix=".json") as file:  # LightGBM takes edges only from a file.
         json.dump([{"feature": at, "bin_upper_bound": own} for at, own in enumerate(edges)], file)
         file.flush()
