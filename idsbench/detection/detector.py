@@ -12,7 +12,6 @@ from idsbench.data.description import DECIMAL_MARKS, Description
 from idsbench.data.duplicates import firsts, row_ids
 from idsbench.data.identifiers import alert_field
 from idsbench.data.labels import may_be_label
-from idsbench.data.protocol_numbers import respelt
 from idsbench.detection.alarms import Alarms
 from idsbench.detection.input_check import InputCheck
 from idsbench.detection.profile import Profile
@@ -108,12 +107,7 @@ class Detector:
         columns: dict[str, Column] = {}
         bad_cells = {}
         for feature in self.encoder.features:
-            column = block.columns[column_key(feature.name)]
-            if alert_field(feature.name) == "proto" and (
-                feature.categories or isinstance(column, pd.Categorical)
-            ):
-                column = respelt(column, feature.categories and feature.categories + feature.rare)
-            columns[feature.name] = column
+            column = columns[feature.name] = feature.read(block.columns[column_key(feature.name)])
             if feature.categories is None:
                 columns[feature.name], bad_cells[feature.name] = as_numbers(column)
                 if bad_cells[feature.name] > max(3, block.rows / 2):

@@ -6,6 +6,7 @@ import numpy as np
 
 from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.identifiers import alert_field
 from idsbench.data.leaks import ColumnLeaks
 from idsbench.data.near_duplicates import NearDuplicates, near_duplicates
 from idsbench.data.repeats import with_copies
@@ -14,6 +15,8 @@ from idsbench.preprocessing.encoder import Encoder, fit_encoder
 from idsbench.preprocessing.window import Window, per_input, places
 from idsbench.protocols.base import Pool
 from idsbench.protocols.split import PARTS, Fold
+from idsbench.readers.cells import as_numbers
+from idsbench.readers.column_types import with_words
 from idsbench.support.errors import UserError, listed
 from idsbench.support.rows import Rows, joined
 
@@ -117,6 +120,9 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
         )
     fitted = fold.train[with_copies(fold.flows[fold.train], dataset.y[fold.train])]
     encoder = fit_encoder(columns, fitted, dataset.y[fitted], preprocessing, settings.seed)
+    for feature in (feature for feature in encoder.features if alert_field(feature.name) == "proto"):
+        column = feature.read(with_words(dataset.columns[feature.name], dataset.words.get(feature.name)))
+        columns[feature.name] = column if feature.categories else as_numbers(column)[0]
     positions = {name: getattr(fold, name) for name in PARTS}
     window = Window(preprocessing.window, preprocessing.window_as) if preprocessing.window else None
     if sum(map(len, positions.values())) * len(per_input(encoder.owners, window)) > MOST_CELLS:

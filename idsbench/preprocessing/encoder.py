@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from idsbench.data.duplicates import firsts
+from idsbench.data.identifiers import alert_field
+from idsbench.data.protocol_numbers import respelt
 from idsbench.preprocessing.scaling import Scale, fit_scale, stretched
 from idsbench.preprocessing.settings import Preprocessing
 from idsbench.readers.cells import Column, as_text, filled
@@ -31,6 +33,12 @@ class Feature:
     @property
     def width(self) -> int:
         return 1 if self.scale else len(self.categories or [])
+
+    def read(self, column: Column) -> Column:
+        """New traffic's column, with each protocol written as the training rows had it."""
+        if alert_field(self.name) != "proto" or (self.categories is None and isinstance(column, np.ndarray)):
+            return column
+        return respelt(column, self.categories and self.categories + self.rare)
 
     def encode(self, column: Column) -> np.ndarray:
         """An array of (inputs, rows)."""

@@ -26,6 +26,13 @@ def words_in(column: Column) -> pd.Categorical:
     )
 
 
+def with_words(column: Column, words: pd.Categorical | None) -> Column:
+    """The column as it was written: as text, if any `words` were left out of its numbers."""
+    if words is None:
+        return column
+    return joined_text([column, words])[np.arange(len(column)) + len(column) * filled(words)]
+
+
 def typed_on(rows: np.ndarray, column: Column, words: pd.Categorical | None) -> Column:
     """The column as the given rows alone would have it read. `words` are those that numbers left out."""
     if isinstance(column, pd.Categorical):
@@ -34,6 +41,4 @@ def typed_on(rows: np.ndarray, column: Column, words: pd.Categorical | None) -> 
     if words is None:
         return column
     count = int(filled(words[rows]).sum())
-    if is_numeric(count, count + int(filled(column[rows]).sum())):
-        return column
-    return joined_text([column, words])[np.arange(len(column)) + len(column) * filled(words)]
+    return column if is_numeric(count, count + int(filled(column[rows]).sum())) else with_words(column, words)

@@ -66,6 +66,10 @@ def test_protocols_score_alike_by_name_and_by_number(tmp_path, numbered):
     by_name = detector.predict(NEW)
     pd.testing.assert_frame_equal(detector.predict(NEW.assign(proto=NEW["proto"].map(NUMBERS))), by_name)
     assert not detector.predict(NEW.assign(proto="tcp")).equals(by_name)
+    (NEW if numbered else NEW.assign(proto=NEW["proto"].map(NUMBERS))).to_csv("b.csv", index=False)
+    run("tested", "dataset=file", "dataset.path=a.csv", "dataset.test_path=b.csv", "model=lightgbm")
+    expected = load_detector("tested").predict(NEW)
+    pd.testing.assert_frame_equal(pd.read_parquet("tested/predictions.parquet")[list(expected)], expected)
 
 
 @pytest.mark.parametrize("rows", [1, 250])
