@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.ensemble import ExtraTreesClassifier, StackingClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from support import QUICK, ROOT, flows, result_of, run, traffic, write
@@ -61,6 +62,8 @@ def test_a_data_frame_gives_what_the_command_makes_of_its_file():
     "model",
     [
         make_pipeline(StandardScaler(), LogisticRegression()),
+        StackingClassifier([("trees", ExtraTreesClassifier(5))]),
+        GridSearchCV(LogisticRegression(), {"C": [1, 9]}),
         GRU(units=8, epochs=8, batch_size=32),
         partial(nn.Linear, bias=True),
         nn.Sequential(nn.LazyLinear(8), nn.ReLU(), nn.Linear(8, 2)),

@@ -39,7 +39,10 @@ def part(kind: Any, config: dict, group: str, others: set[str] | None = None, **
         if key not in {"name", "_target_", *(others or ())} and (key in names or key not in COMMON[group])
     }
     shared = {key: config[key] for key in ("seed", "device") if key in names}
-    return build(kind, shared | values, group, **trusted)
+    try:
+        return build(kind, shared | values, group, **trusted)
+    except TypeError as error:  # A required key is missing, an abstract method too, or it is no dataclass.
+        raise UserError(f"{group}={config[group]['name']} cannot be built from its keys: {error}") from error
 
 
 def described(config: dict) -> Description:

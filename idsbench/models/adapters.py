@@ -31,7 +31,7 @@ def as_classifier(model: Any, seed: int) -> Classifier:
         from idsbench.models.module import Module
 
         return Module(module=kind, arguments=arguments, seed=seed)
-    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
+    if isinstance(model, type) or not {"fit", "predict"} <= {*dir(type(model)), *dir(model)}:
         raise UserError(
             f"The model must be an object with fit and predict, or a torch.nn.Module, not {model!r:.60}."
         )

@@ -11,6 +11,8 @@ from idsbench.support.targets import full_name
 # Beyond skops's own list of scikit-learn's estimators and NumPy's types. They hold data, and run nothing.
 PARTS = [
     "collections.OrderedDict",
+    "imblearn.pipeline.Pipeline",
+    "imblearn.under_sampling._prototype_selection._random_under_sampler.RandomUnderSampler",
     "lightgbm.basic.Booster",
     "sklearn.calibration._CalibratedClassifier",
     "sklearn.calibration._SigmoidCalibration",
@@ -19,6 +21,8 @@ PARTS = [
     "sklearn.gaussian_process.kernels.ConstantKernel",
     "sklearn.gaussian_process.kernels.Product",
     "sklearn.gaussian_process.kernels.RBF",
+    "sklearn.metrics._scorer._PassthroughScorer",
+    "sklearn.model_selection._split.StratifiedKFold",
     "sklearn.multiclass._ConstantPredictor",
     "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
     "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
@@ -52,11 +56,11 @@ def _check_nodes(
         raise ValueError("a tree's nodes point outside it")
 
 
-def _make_safe(value: Any, width: int, seen: set[int]) -> None:
+def _make_safe(value: Any, width: int, seen: dict[tuple[int, int], Any]) -> None:
     """Check each tree against the `width` of the rows that it will get, and index neighbours afresh."""
-    if id(value) in seen and not hasattr(value, "n_features_in_"):
+    if (id(value), width) in seen:
         return
-    seen.add(id(value))
+    seen[id(value), width] = value  # Kept alive, or the next row of an array could take its id.
     name = type(value).__name__
     if name == "Tree":
         if value.node_count > value.capacity:
@@ -98,5 +102,5 @@ def unpack(packed: np.ndarray, trusted: list[Any]) -> Any:
     if strangers := sorted(set(skops.io.get_untrusted_types(data=content)) - set(allowed)):
         raise Untrusted(strangers)
     value = skops.io.loads(content, trusted=allowed)
-    _make_safe(value, np.iinfo(np.int32).max, set())
+    _make_safe(value, np.iinfo(np.int32).max, {})
     return value

@@ -4,7 +4,7 @@ import inspect
 
 import numpy as np
 import pytest
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+from sklearn.ensemble import ExtraTreesClassifier, GradientBoostingClassifier, HistGradientBoostingClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils import all_estimators
 from sklearn.utils.estimator_checks import check_estimator
@@ -78,6 +78,10 @@ def test_indices_from_a_file_are_checked_or_rebuilt():
     boosted._predictors[0][0].nodes["feature_idx"][0] = 6
     with pytest.raises(ValueError, match="point outside"):
         unpack(pack(boosted), [])
+    staged = GradientBoostingClassifier(n_estimators=4).fit(rows.x, rows.y)
+    staged.estimators_[3, 1].tree_.feature[0] = staged.estimators_[3, 1].n_features_in_ = 50
+    with pytest.raises(ValueError, match="point outside"):
+        unpack(pack(staged), [])
     neighbours = KNeighborsClassifier().fit(rows.x, rows.y)
     expected = neighbours.predict(rows.x)
     np.asarray(neighbours._tree.idx_array)[:] = 10**9
