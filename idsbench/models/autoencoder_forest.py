@@ -13,6 +13,8 @@ ENCODER_LAYERS = 3
 
 
 class AutoencoderForest(Network):
+    """Trains an autoencoder on the inputs, and a random forest on its code of `units` / 4 numbers."""
+
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         code = max(2, self.units // 4)
         encoder = [nn.Linear(inputs, self.units), nn.ReLU(), nn.Linear(self.units, code)]

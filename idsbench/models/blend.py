@@ -66,6 +66,11 @@ class _Draft(Committee, Trained):
 
 
 class Blend(_Draft):
+    """A soft vote of two kinds of boosted trees and two perceptrons.
+
+    `trees` limits the boosting rounds. The other parameters go to the perceptrons; see `Trained`.
+    """
+
     def learn(self, train: Rows, validation: Rows) -> None:
         """Validation rows set the weights and the numbers of trees, and are then learnt from too."""
         super().learn(train, validation)

@@ -15,6 +15,21 @@ from idsbench.support.rows import Rows
 
 @dataclass(kw_only=True)
 class LightGBM(Classifier):
+    """Gradient-boosted trees (Ke et al., 2017), stopped early on validation rows.
+
+    Parameters:
+        trees, patience: The most boosting rounds, and how many may pass without progress.
+        leaves, leaf_rows: A tree's most leaves, and a leaf's fewest rows.
+        column_share: The share of the inputs that each tree may use.
+        ridge: The L2 penalty on leaves.
+        random_cuts: Try one random threshold for each input, as extremely randomised trees do.
+
+    Example:
+        >>> x = np.random.default_rng(0).random((400, 2))
+        >>> LightGBM().fit(x, np.where(x[:, 0] > 0.5, "dos", "benign")).predict([[0.9, 0.2]]).tolist()
+        ['dos']
+    """
+
     trees: Count = 400
     leaves: Several = 31
     learning_rate: Positive = 0.1

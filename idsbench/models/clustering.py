@@ -39,6 +39,8 @@ class Prototypes(Classifier):
 
 @dataclass(kw_only=True)
 class KMeans(Prototypes):
+    """Finds `clusters` centres. A row takes the class shares of the training rows at its nearest one."""
+
     clusters: Count = 64
     max_rows: Several | None = 100_000
 

@@ -24,6 +24,11 @@ def vote(predictions: list[Prediction], weights: np.ndarray, rule: Rule) -> Pred
 
 
 class Committee(Classifier):
+    """The base of votes. Write `members`, and `weigh` unless they count equally.
+
+    The `rule` is `majority`, `weighted` (decisions count by weight) or `soft` (probabilities do).
+    """
+
     rule: Rule = "majority"
 
     @abstractmethod

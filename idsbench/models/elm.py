@@ -18,6 +18,8 @@ from idsbench.support.rows import Rows
 
 @dataclass(kw_only=True)
 class ELM(ScoringClassifier):
+    """An extreme learning machine (Huang et al., 2006) of `units` sigmoid units, with the penalty `ridge`."""
+
     units: Annotated[int, Field(ge=1, le=8192)] = 512
     ridge: Positive = 1e-3
     device: Device = "auto"

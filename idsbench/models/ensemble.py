@@ -21,6 +21,11 @@ def earned_weights(correct: np.ndarray) -> np.ndarray:
 
 @dataclass(kw_only=True)
 class Ensemble(Committee, Trained):
+    """A BiLSTM with attention, a GRU and an ELM of `elm_units`, which vote under `rule`.
+
+    Members earn their weights on validation rows. The networks' parameters are those of `Trained`.
+    """
+
     elm_units: Annotated[int, Field(ge=1, le=8192)] = 512
     rule: Rule = "majority"
 

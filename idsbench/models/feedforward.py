@@ -28,18 +28,24 @@ def _convolution(inputs: int) -> list[nn.Module]:
 
 
 class MLP(Network):
+    """A perceptron with two hidden layers of `units`. Its parameters are those of `Trained`."""
+
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         hidden = [nn.Linear(inputs, self.units), nn.ReLU(), nn.Linear(self.units, self.units), nn.ReLU()]
         return [*hidden, nn.Linear(self.units, outputs)]
 
 
 class CNN(Network):
+    """A convolution with pooling, then a dense layer of `units`."""
+
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         dense = nn.Linear(FILTERS * -(-inputs // POOL), self.units)
         return [*_convolution(inputs), nn.Flatten(), dense, nn.ReLU(), nn.Linear(self.units, outputs)]
 
 
 class CNNGRU(Network):
+    """A convolution with pooling, whose positions a GRU of `units` reads as steps."""
+
     kind: type[nn.GRU | nn.LSTM] = nn.GRU
 
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
@@ -48,4 +54,6 @@ class CNNGRU(Network):
 
 
 class CNNLSTM(CNNGRU):
+    """As `CNNGRU`, with an LSTM."""
+
     kind = nn.LSTM

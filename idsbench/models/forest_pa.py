@@ -51,6 +51,8 @@ def penalties(levels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 @dataclass(kw_only=True)
 class ForestPA(Forest):
+    """A forest that penalises recently used inputs. Its parameters are those of `Forest`."""
+
     trees: Count = 30
 
     def grow_tree(

@@ -37,6 +37,8 @@ def _add_votes(x: np.ndarray, tree: Nodes, total: np.ndarray) -> None:
 
 @dataclass(kw_only=True)
 class Forest(Classifier):
+    """The base of forests: `trees` of at most `depth` levels, each on a bootstrap of `rows_per_tree`."""
+
     trees: Count = 100
     depth: Count = 32
     rows_per_tree: Count = 50_000
@@ -82,6 +84,8 @@ class Forest(Classifier):
 
 
 class RandomForest(Forest):
+    """Breiman's random forest (2001), of scikit-learn's trees. Its parameters are those of `Forest`."""
+
     def grow(self, train: Rows) -> list[Nodes]:
         def grow_tree(number: int) -> Nodes:
             rows, weights = np.unique(self.bootstrap(len(train), number), return_counts=True)

@@ -16,6 +16,8 @@ from idsbench.support.rows import Rows
 
 @dataclass(kw_only=True)
 class KNN(Classifier):
+    """An exact vote of the nearest `neighbours` among at most `max_rows` training rows."""
+
     neighbours: Annotated[int, Field(ge=1, le=1000)] = 5
     max_rows: Several | None = 100_000
 

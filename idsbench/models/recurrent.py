@@ -17,6 +17,8 @@ GAINS = (10.0, 60.0)
 
 
 class RecurrentNetwork(Network):
+    """The base of networks that read a row as steps. `reader` gives their first layers."""
+
     def reader(
         self, inputs: int, kind: type[nn.GRU | nn.LSTM], *, both: bool = False, sequence: bool = False
     ) -> list[nn.Module]:
@@ -44,16 +46,22 @@ class RecurrentNetwork(Network):
 
 
 class GRU(RecurrentNetwork):
+    """One GRU layer, classifying from its final state. Its parameters are those of `Trained`."""
+
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         return [*self.reader(inputs, nn.GRU), nn.Linear(self.units, outputs)]
 
 
 class BiGRU(RecurrentNetwork):
+    """A GRU in each direction, classifying from both final states: IMVO-DLIDS's classifier."""
+
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         return [*self.reader(inputs, nn.GRU, both=True), nn.Linear(2 * self.units, outputs)]
 
 
 class LSTM(RecurrentNetwork):
+    """One LSTM layer, classifying from its final state."""
+
     def layers(self, inputs: int, outputs: int) -> list[nn.Module]:
         return [*self.reader(inputs, nn.LSTM), nn.Linear(self.units, outputs)]
 

@@ -26,17 +26,27 @@ Loss = Callable[[Tensor, Tensor], Tensor]
 
 @dataclass(kw_only=True)
 class Trained(Classifier):
-    """The parameters of a model that is, or contains, a network."""
+    """The parameters of a model that is, or contains, a network.
+
+    Parameters:
+        units: The width of each hidden layer.
+        dropout: Applied before the last layer.
+        learning_rate: Adam's, at the peak of its one cycle.
+        epochs, visits: Without `epochs`, enough to pass over `visits` rows: from 2 to 150.
+        patience: The epochs without progress on validation rows after which it stops.
+        step_width: The inputs in a recurrent step. By default 8, 4, 2 or 1: the most that makes five steps.
+        steps: Where rows are true sequences, their length. It overrides `step_width`.
+    """
 
     units: Annotated[int, Field(ge=1, le=8192)] = 64
     dropout: Dropout = 0.2
-    learning_rate: Positive = 0.02  # At the cycle's peak.
+    learning_rate: Positive = 0.02
     batch_size: Count = 256
-    epochs: Count | None = None  # None: enough to pass over `visits` rows, and at least two.
+    epochs: Count | None = None
     visits: Count = 1_500_000
     patience: Count | None = 25
-    step_width: Count | None = None  # None: 8, 4, 2 or 1, the most that makes five steps.
-    steps: Count | None = None  # Where rows are true sequences; it overrides `step_width`.
+    step_width: Count | None = None
+    steps: Count | None = None
     device: Device = "auto"
 
     def network_parameters(self) -> dict[str, Any]:

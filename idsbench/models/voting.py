@@ -21,6 +21,11 @@ from idsbench.support.rows import Rows
 
 @dataclass(kw_only=True)
 class Voting(Committee, Trained):
+    """A vote of a perceptron, a forest of `depth` levels and the nearest `neighbours`.
+
+    `network_weight`, `forest_weight` and `knn_weight` weigh them. Tuning those fits no member again.
+    """
+
     network_weight: NonNegative = 1.0
     forest_weight: NonNegative = 1.0
     knn_weight: NonNegative = 1.0

@@ -16,6 +16,8 @@ BLEACHING = 4 ** np.arange(6)
 
 @dataclass(kw_only=True)
 class WiSARD(ScoringClassifier):
+    """A weightless network: each input becomes `thermometer_bits`, and `address_bits` address a table."""
+
     thermometer_bits: Annotated[int, Field(ge=1, le=256)] = 32
     address_bits: Annotated[int, Field(ge=1, le=16)] = 14
 

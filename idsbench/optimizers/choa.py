@@ -14,6 +14,8 @@ from idsbench.support.bounds import Probability
 
 @dataclass(frozen=True, kw_only=True)
 class ChOA(Optimizer):
+    """Chimps follow four leaders, or with `chaos_probability` jump by a chaotic map."""
+
     chaos_probability: Probability = 0.5
 
     def steps(self, search: Search) -> Steps:

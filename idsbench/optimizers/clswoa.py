@@ -6,6 +6,8 @@ from idsbench.optimizers.woa import WOA
 
 
 class CLSWOA(WOA):
+    """`WOA`, with one chaotic candidate near the best point after each iteration."""
+
     def steps(self, search: Search) -> Steps:
         x = search.uniform()
         chaos = search.rng.random((1, search.dimensions))

@@ -16,6 +16,8 @@ def swim_or_fly(search: Search, x: np.ndarray, costs: np.ndarray, velocity: np.n
 
 
 class DTO(Optimizer):
+    """Each bird swims towards the best point, or flies with a velocity. It has only a `population`."""
+
     def steps(self, search: Search) -> Steps:
         x = search.uniform()
         velocity = np.zeros_like(x)

@@ -11,6 +11,8 @@ from idsbench.optimizers.woa import WOA
 
 @dataclass(frozen=True, kw_only=True)
 class DTOWOA(WOA):
+    """One population alternates WOA and DTO. Without `guided`, it explores as plain WOA does."""
+
     guided: bool = True  # False explores as plain WOA does.
 
     def steps(self, search: Search) -> Steps:

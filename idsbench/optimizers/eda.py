@@ -10,6 +10,8 @@ from idsbench.support.bounds import Share
 
 @dataclass(frozen=True, kw_only=True)
 class EDA(Optimizer):
+    """Moves a Gaussian towards the best `elite_share` of each population, at `learning_rate`."""
+
     elite_share: Share = 0.3
     learning_rate: Share = 0.7
 

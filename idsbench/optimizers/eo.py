@@ -10,6 +10,11 @@ from idsbench.support.bounds import Positive, Probability
 
 @dataclass(frozen=True, kw_only=True)
 class EO(Optimizer):
+    """Particles settle towards a pool of the best points.
+
+    `exploration`, `exploitation` and `generation_probability` are the paper's a₁, a₂ and GP.
+    """
+
     exploration: Positive = 2.0  # a₁
     exploitation: Positive = 1.0  # a₂
     generation_probability: Probability = 0.5  # GP

@@ -6,6 +6,8 @@ from idsbench.optimizers.base import Optimizer, Search, Steps, fittest
 
 
 class GA(Optimizer):
+    """Breeds a `population` by tournament, crossover and mutation, and keeps the fittest."""
+
     def steps(self, search: Search) -> Steps:
         x, costs = np.empty((0, search.dimensions)), np.empty(0)
         children = search.uniform()

@@ -6,6 +6,8 @@ from idsbench.optimizers.base import Optimizer, Search, Steps, fittest
 
 
 class GWO(Optimizer):
+    """Wolves move to the mean of steps towards the three best points. It has only a `population`."""
+
     def steps(self, search: Search) -> Steps:
         r = search.per_coordinate
         leaders, leader_costs = np.empty((0, search.dimensions)), np.empty(0)

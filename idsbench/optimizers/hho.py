@@ -16,6 +16,8 @@ SIGMA = (gamma(1 + BETA) * sin(pi * BETA / 2) / (gamma((1 + BETA) / 2) * BETA * 
 
 @dataclass(frozen=True, kw_only=True)
 class HHO(Optimizer):
+    """Hawks explore, then besiege the best point as its energy falls. `levy_scale` sizes their dives."""
+
     levy_scale: Positive = 1.0  # The article prints 0.01, which stalls away from the origin.
 
     def steps(self, search: Search) -> Steps:

@@ -14,6 +14,8 @@ from idsbench.support.bounds import Count, Share
 
 @dataclass(frozen=True, kw_only=True)
 class HHOEFDM(HHO):
+    """`HHO`, whose best hawks also mutate by a fractional derivative of `order` α over `memory` δ terms."""
+
     order: Share = 0.4  # α
     memory: Count = 4  # δ
 

@@ -6,6 +6,8 @@ from idsbench.optimizers.base import Optimizer, Search, Steps
 
 
 class MVO(Optimizer):
+    """Universes exchange coordinates by rank, and jump near the best. It has only a `population`."""
+
     def steps(self, search: Search) -> Steps:
         r = search.per_coordinate
         # The authors' roulette always lands on the best universe; weights by rank let the others give too.

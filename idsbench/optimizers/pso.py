@@ -13,6 +13,8 @@ def accelerate(search: Search, x: np.ndarray, velocity: np.ndarray, attractor: n
 
 
 class PSO(Optimizer):
+    """Particles are drawn to their own best points and to the swarm's. It has only a `population`."""
+
     def steps(self, search: Search) -> Steps:
         x = search.uniform()
         velocity, own_best, own_costs = np.zeros_like(x), x.copy(), np.full(len(x), np.inf)

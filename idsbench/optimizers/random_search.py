@@ -4,6 +4,8 @@ from idsbench.optimizers.base import Optimizer, Search, Steps
 
 
 class RandomSearch(Optimizer):
+    """Draws each `population` uniformly from the box."""
+
     def steps(self, search: Search) -> Steps:
         while True:
             yield search.uniform()

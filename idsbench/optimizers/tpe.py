@@ -7,6 +7,8 @@ from idsbench.optimizers.base import Optimizer, Search, Steps
 
 
 class TPE(Optimizer):
+    """Asks Optuna's sampler for a `population` at a time."""
+
     def steps(self, search: Search) -> Steps:
         box = {
             str(axis): optuna.distributions.FloatDistribution(low, high)

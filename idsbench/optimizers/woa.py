@@ -6,6 +6,8 @@ from idsbench.optimizers.base import Optimizer, Search, Steps
 
 
 class WOA(Optimizer):
+    """Whales encircle the best point, spiral to it, or explore. It has only a `population`."""
+
     def steps(self, search: Search) -> Steps:
         x = search.uniform()
         while True:

@@ -17,6 +17,11 @@ EXACT_ROWS = 1000
 
 @dataclass(kw_only=True)
 class LSHSmote(Oversampler):
+    """SMOTE whose `neighbours` come from `tables` hash tables of `hashes` random projections each.
+
+    Categories are copied, never interpolated. No class grows beyond `rows_per_class`.
+    """
+
     tables: Count = 4
     hashes: Count = 4
 
