@@ -1,6 +1,7 @@
 """What has to be said about a run, made from the facts in its result."""
 
 from idsbench.data.labels import ATTACK
+from idsbench.data.repeats import FREQUENT_FLOWS
 from idsbench.pipeline.result import Findings, Result
 from idsbench.readers.cells import bad_cells_note
 from idsbench.support.errors import listed
@@ -63,7 +64,7 @@ def miss_warnings(result: Findings) -> list[str]:
     if names and ATTACK not in missed:
         found.append(f"MOSTLY MISSED attack types, the commonest first: {listed(names, 6)}.")
     frequent = result["repeats"]["frequent"]
-    if frequent["misjudged_flows"]:
+    if frequent["misjudged_flows"] >= FREQUENT_FLOWS:  # Fewer are stray labels on such a row.
         found.append(
             f"MISJUDGED: the detector is wrong about {frequent['misjudged_flows']:,} of the "
             f"{frequent['flows']:,} flows that frequent rows stand for. No test figure includes them."
