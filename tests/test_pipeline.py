@@ -64,7 +64,7 @@ def test_held_out_rows_change_nothing_in_the_detector(method):
     overrides = [*OWN, "protocol=holdout", "model=lightgbm", *EVERYTHING, *method]
     frame.to_csv("train.csv", index=False)
     first = stages.run(settings(*overrides))
-    frame.loc[first.predictions["row"], ["bytes_out", "packet_rate"]] *= -7
+    frame.loc[first.predictions["row"], frame.columns[7:-2]] *= -7
     frame.to_csv("train.csv", index=False)
     second = stages.run(settings(*overrides))
     assert detector_files(first.detector) == detector_files(second.detector)

@@ -16,6 +16,8 @@ from idsbench.support.parallel import library_threads, parallel_map
 from idsbench.support.rows import Rows
 
 EVEN_BINS, GAPS = 228, 20  # LightGBM takes 255 bins, and sets some aside for zero.
+# On less, further threads gain little, and beside a busy process their waiting for each other costs much.
+SHARED_CELLS = 200_000
 
 
 def _tail_ends(values: np.ndarray, y: np.ndarray, distinct: np.ndarray) -> np.ndarray:
@@ -60,19 +62,22 @@ def boost(
     with NamedTemporaryFile("w", suffix=".json") as file:  # LightGBM takes edges only from a file.
         json.dump([{"feature": at, "bin_upper_bound": own} for at, own in enumerate(edges)], file)
         file.flush()
-        settings = settings | {
-            "objective": "binary" if len(counts) == 2 else "multiclass",
-            "num_class": 1 if len(counts) == 2 else len(counts),
-            "forcedbins_filename": file.name,
-            "min_data_in_leaf": leaf_rows,
-            "min_sum_hessian_in_leaf": 1e-5,  # A class of one row in a million starts about there.
-            "max_delta_step": 5.0,
-            "deterministic": True,
-            "force_col_wise": True,
-            "feature_pre_filter": False,
-            "num_threads": library_threads(),
-            "verbosity": -1,
-        }
+        settings = (
+            {"num_threads": library_threads() if train.x.size > SHARED_CELLS else 1}
+            | settings
+            | {
+                "objective": "binary" if len(counts) == 2 else "multiclass",
+                "num_class": 1 if len(counts) == 2 else len(counts),
+                "forcedbins_filename": file.name,
+                "min_data_in_leaf": leaf_rows,
+                "min_sum_hessian_in_leaf": 1e-5,  # A class of one row in a million starts about there.
+                "max_delta_step": 5.0,
+                "deterministic": True,
+                "force_col_wise": True,
+                "feature_pre_filter": False,
+                "verbosity": -1,
+            }
+        )
         data = lightgbm.Dataset(train.x, train.y, weight=weights)
         checked = [lightgbm.Dataset(validation.x, validation.y, reference=data)] if validation else []
         return lightgbm.train(settings, data, rounds, checked, ["validation"], callbacks=list(callbacks))

@@ -23,7 +23,13 @@ def split_gains(sample: Rows, seed: int) -> list[dict[float, float]]:
     """For each input, the total gain at each value where small, class-balanced boosted trees split."""
     rows = Rows(sample.x, np.unique(sample.y, return_inverse=True)[1])
     counts = np.bincount(rows.y)
-    settings = {"min_data_in_leaf": 20, "feature_fraction": 0.3, "lambda_l2": 0.1, "seed": seed}
+    settings = {
+        "min_data_in_leaf": 20,
+        "feature_fraction": 0.3,
+        "lambda_l2": 0.1,
+        "seed": seed,
+        "num_threads": 1,
+    }
     rounds = min(ROUNDS, max(3, MOST_TREES // len(counts)))
     with serial_libraries():
         booster = boost(rows, rounds, settings, weights=len(rows) / len(counts) / counts[rows.y])
