@@ -59,6 +59,8 @@ balancer:
 
 selector:
   name: null
+  objective: _default_
+  keep_classes: _default_
   evaluations: ${budget.subsets}
   rows: ${budget.search_rows}
   scorer: knn
@@ -70,6 +72,7 @@ selector:
 
 tuner:
   name: null
+  objective: _default_
   evaluations: ${budget.candidates}
   rows: ${budget.search_rows}
   visits: ${budget.candidate_visits}

@@ -8,7 +8,7 @@ import pytest
 import torch
 from support import blobs, process, run, settings
 
-from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.knn_scorer import knn_costs
 from idsbench.search.tensor_scorer import TensorScorer
 from idsbench.support.rows import Rows
 
@@ -31,7 +31,7 @@ def test_subsets_score_as_on_a_cpu():
     rng = np.random.default_rng(0)
     rows = Rows(rng.integers(9, size=(5000, 12)).astype(np.float32), rng.integers(3, size=5000))
     (fit, score), masks = rows.split(0.2, 0), list(rng.random((9, 12)) < 0.6)
-    assert TensorScorer(fit, score, 5, "cuda")(masks) == knn_errors(fit, score, masks)
+    assert TensorScorer(fit, score, 5, "cuda")(masks) == knn_costs(fit, score, masks)
 
 
 def test_searches_share_the_gpu_and_the_detector_needs_none(monkeypatch):

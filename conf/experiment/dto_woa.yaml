@@ -14,10 +14,16 @@ dataset:
 protocol:
   paper_deduplicates: true
   paper_balances_first: true
+selector:
+  objective: error
+  keep_classes: false
 tuner:
+  # The paper weighs its vote by squared error.
+  objective: ${oc.select:recipe.objective.${model.name},error}
   # Trying weights refits no member, so it is as cheap as trying a subset.
   evaluations: ${oc.select:recipe.evaluations.${model.name},${budget.candidates}}
 recipe:
+  objective: {voting: brier, majority_vote: brier}
   evaluations:
     voting: ${budget.subsets}
   note:

@@ -10,6 +10,11 @@ defaults:
 dataset:
   task: binary
   rows_per_class: ${oc.select:recipe.rows_per_class.${dataset.name},null}
+selector:
+  objective: error
+  keep_classes: false
+tuner:
+  objective: error
 recipe:
   rows_per_class: {cicids2017: 50000, cicids2017_corrected: 50000}
 

@@ -11,7 +11,11 @@ dataset:
   task: multiclass
 protocol:
   test_size: 0.3
+tuner:
+  objective: error
 selector:
+  objective: error
+  keep_classes: false
   scorer: model
   evaluations: ${budget.model_subsets}
   # The paper maximises accuracy + 0.001 * (1 - share of features), which ranks subsets as this does.

@@ -11,6 +11,11 @@ dataset:
   rows: 350000
 protocol:
   test_size: 0.3
+selector:
+  objective: error
+  keep_classes: false
+tuner:
+  objective: error
 
 published:
   system: MM-WMVEDL

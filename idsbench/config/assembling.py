@@ -66,8 +66,8 @@ def _selector(config: dict, model: Classifier, balancer: Balancer | None, own: P
         return _search(SubsetSearch, config, "selector", kind, **judges)
     if hasattr(kind, "get_support"):
         made = estimator(kind, config, "selector", COMMON["selector"], own)
-        values = {"rows": config["selector"]["rows"], "seed": config["seed"]}
-        return build(EstimatorSelector, values, "selector", estimator=made)
+        values = {key: config["selector"][key] for key in ("rows", "keep_classes")}
+        return build(EstimatorSelector, values | {"seed": config["seed"]}, "selector", estimator=made)
     raise _unfit("selector", kind, Optimizer, Selector, other=", or a class with get_support")
 
 

@@ -64,6 +64,8 @@ def group_parameters(node: Any, group: str, own: Path | None) -> dict[str, Any]:
     if not node.get("_target_"):
         return found
     kind = option_class(node, group, own)
+    if group == "selector" and hasattr(kind, "get_support"):  # No optimiser, so `SubsetSearch` has no say.
+        found = parameters(load_target("idsbench.search.selection.Selector"))
     if any(full_name(base) == "torch.nn.modules.module.Module" for base in kind.__mro__):
         from idsbench.models.adapters import LOOP_KEYS
         from idsbench.models.module import Module

@@ -16,6 +16,8 @@ COMMON = {
     "protocol": {"paper_deduplicates", "paper_balances_first", "folds"},
     "model": {"units", "epochs", "patience", "batch_size", "visits", "max_rows", "space"},
     "selector": {
+        "objective",
+        "keep_classes",
         "evaluations",
         "rows",
         "scorer",
@@ -25,7 +27,7 @@ COMMON = {
         "visits",
         "population",
     },
-    "tuner": {"evaluations", "rows", "visits", "population"},
+    "tuner": {"objective", "evaluations", "rows", "visits", "population"},
     "balancer": set[str](),
 }
 

@@ -170,9 +170,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         decisions = self.classify(X).decisions
         return self.classes_[decisions]
 
-    def trial_cost(self, train: Rows, validation: Rows, memo: dict) -> float:
-        """What a search minimises: the validation error rate. `memo` lasts for all trials on these rows."""
-        return float(np.mean(self.fit(train.x, train.y, validation).predict(validation.x) != validation.y))
+    def trial_prediction(self, train: Rows, validation: Rows, memo: dict) -> Prediction:
+        """Of the validation rows, for a search to judge. `memo` lasts for all trials on these rows."""
+        return self.fit(train.x, train.y, validation).classify(validation.x)
 
     def curves(self) -> dict[str, dict[str, list[float]]]:
         """Losses as training went on, for each part that has them."""

@@ -9,6 +9,7 @@ from idsbench.models.base import Classifier
 from idsbench.models.boosting import LightGBM
 from idsbench.models.committee import Committee, Rule
 from idsbench.models.feedforward import MLP
+from idsbench.models.prediction import Prediction
 from idsbench.models.training import Trained
 from idsbench.support.bounds import Count
 from idsbench.support.parallel import parallel_map
@@ -83,6 +84,6 @@ class Blend(_Draft):
         for member, draft in zip(self.members_, drafts, strict=True):
             member.losses_ = draft.losses_  # Only the drafts' validation losses come from unseen rows.
 
-    def trial_cost(self, train: Rows, validation: Rows, memo: dict) -> float:
+    def trial_prediction(self, train: Rows, validation: Rows, memo: dict) -> Prediction:
         """A trial must not learn from the rows that judge it."""
-        return _Draft(**self.get_params()).trial_cost(train, validation, memo)
+        return _Draft(**self.get_params()).trial_prediction(train, validation, memo)

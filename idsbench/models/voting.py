@@ -4,9 +4,7 @@ import threading
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from idsbench.evaluation.metrics import squared_error
 from idsbench.models.base import Classifier
 from idsbench.models.committee import Committee, Rule, vote
 from idsbench.models.feedforward import MLP
@@ -41,8 +39,8 @@ class Voting(Committee, Trained):
         weights = np.array([self.network_weight, self.forest_weight, self.knn_weight], dtype=float)
         return weights if weights.any() else np.ones(3)
 
-    def trial_cost(self, train: Rows, validation: Rows, memo: dict) -> float:
-        """The Brier score of the soft vote. Each distinct member is fitted once for all trials."""
+    def trial_prediction(self, train: Rows, validation: Rows, memo: dict) -> Prediction:
+        """Each distinct member is fitted once for all trials."""
 
         def predict(member: Classifier) -> Prediction:
             key = fingerprint(member)
@@ -52,5 +50,4 @@ class Voting(Committee, Trained):
             return memo[key]
 
         weights = self.weigh(validation)
-        soft = vote([predict(member) for member in self.members()], weights / weights.sum(), "soft")
-        return squared_error(soft.probabilities, pd.Index(np.unique(train.y)).get_indexer(validation.y))
+        return vote([predict(member) for member in self.members()], weights / weights.sum(), self.rule)

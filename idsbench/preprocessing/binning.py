@@ -5,7 +5,7 @@ however far it lies beyond them, so each input's widest gaps and its tails get e
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from tempfile import NamedTemporaryFile
 from typing import Any
 
@@ -81,3 +81,12 @@ def boost(
         data = lightgbm.Dataset(train.x, train.y, weight=weights)
         checked = [lightgbm.Dataset(validation.x, validation.y, reference=data)] if validation else []
         return lightgbm.train(settings, data, rounds, checked, ["validation"], callbacks=list(callbacks))
+
+
+def splits_of(booster: lightgbm.Booster) -> Iterator[tuple[int, dict]]:
+    """Each inner node, as LightGBM describes it, with the number of its tree."""
+    nodes = [(tree["tree_index"], tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    for number, node in nodes:
+        if "split_feature" in node:
+            yield number, node
+            nodes += [(number, node["left_child"]), (number, node["right_child"])]

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from idsbench.preprocessing.binning import boost
+from idsbench.preprocessing.binning import boost, splits_of
 from idsbench.support.parallel import serial_libraries
 from idsbench.support.rows import Rows, draw_per_class
 
@@ -34,9 +34,6 @@ def split_gains(sample: Rows, seed: int) -> list[dict[float, float]]:
     with serial_libraries():
         booster = boost(rows, rounds, settings, weights=len(rows) / len(counts) / counts[rows.y])
     gains: list[dict[float, float]] = [defaultdict(float) for _ in range(rows.x.shape[1])]
-    nodes = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
-    for node in nodes:
-        if "split_feature" in node:
-            gains[node["split_feature"]][node["threshold"]] += node["split_gain"]
-            nodes += [node["left_child"], node["right_child"]]
+    for _, split in splits_of(booster):
+        gains[split["split_feature"]][split["threshold"]] += split["split_gain"]
     return gains

@@ -63,6 +63,12 @@ def miss_warnings(result: Findings) -> list[str]:
     names = [t["type"] for t in types if t["detection_rate"] < MOSTLY and t["type"] not in missed]
     if names and ATTACK not in missed:
         found.append(f"MOSTLY MISSED attack types, the commonest first: {listed(names, 6)}.")
+    searches = [holder["search"]["select"] for holder in (result, *result["folds"])]
+    lost = {at for search in searches for at in search["lost_classes"]}
+    if names := [name for at, name in enumerate(result["dataset"]["classes"]) if at in lost]:
+        found.append(
+            f"LOST: all features detect {listed(names)}, but the subset that max_features allows does not."
+        )
     frequent = result["repeats"]["frequent"]
     if frequent["misjudged_flows"] >= FREQUENT_FLOWS:  # Fewer are stray labels on such a row.
         found.append(

@@ -181,6 +181,7 @@ def setup_table(result: Result) -> Table:
     def counted(counts: dict[str, int]) -> str:
         return ", ".join(f"{rows:,} {name.replace('_', ' ')}" for name, rows in counts.items() if rows)
 
+    added = result["search"]["select"]["added_features"]
     twins = result["leaks"]["near_duplicates"]
     tuned = result["search"]["tune"]["best_params"]
     rows: list[list[Cell]] = [
@@ -192,6 +193,7 @@ def setup_table(result: Result) -> Table:
         ],
         ["Features", f"{len(selected)} of {len(available)}"],
         ["Selected", ", ".join(selected) if selected != available else ""],
+        ["Added to keep a class", ", ".join(name for at, name in enumerate(available) if at in added)],
         *left_out_lines(features["left_out"]),
         ["Tuned", ", ".join(f"{name}={value}" for name, value in tuned.items())],
     ]

@@ -1,4 +1,4 @@
-"""The error rate of a k-nearest-neighbour vote on subsets of the inputs.
+"""The cost of a k-nearest-neighbour vote on subsets of the inputs.
 
 Every row tied at the k-th distance votes, so the score does not depend on row order. Equal votes go to
 the lower class number.
@@ -11,17 +11,22 @@ import numpy as np
 from idsbench.kernels.hashing import collapse
 from idsbench.kernels.kd_tree import build_tree
 from idsbench.kernels.neighbours import find_neighbours
+from idsbench.search.objectives import Objective, cost_of, voted
 from idsbench.support.parallel import parallel_map
 from idsbench.support.rows import Rows
 
 
-def knn_errors(fit: Rows, score: Rows, masks: Sequence[np.ndarray], k: int = 5) -> list[float]:
+def knn_costs(
+    fit: Rows, score: Rows, masks: Sequence[np.ndarray], k: int = 5, objective: Objective = "error"
+) -> list[float]:
     classes = int(max(fit.y.max(), score.y.max())) + 1
 
-    def error(mask: np.ndarray) -> float:
+    def cost(mask: np.ndarray) -> float:
         columns = np.flatnonzero(mask)
-        queries, labels, weights, _ = collapse(score.x, score.y, columns)
-        votes, _, _ = find_neighbours(build_tree(fit.x, fit.y, columns), queries, k, classes, expected=labels)
-        return float(weights[votes.argmax(axis=1) != labels].sum() / len(score))
+        queries, labels, counts, _ = collapse(score.x, score.y, columns)
+        # The shortcut finds only the winner of a vote, and the Brier score needs all of it.
+        expected = None if objective == "brier" else labels
+        votes, _, _ = find_neighbours(build_tree(fit.x, fit.y, columns), queries, k, classes, expected)
+        return cost_of(objective, voted(votes), labels, counts)
 
-    return parallel_map(error, masks)
+    return parallel_map(cost, masks)

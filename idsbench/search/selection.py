@@ -18,8 +18,9 @@ from idsbench.models.adapters import as_classifier
 from idsbench.optimizers.base import Optimizer
 from idsbench.optimizers.eda import EDA
 from idsbench.preprocessing.balancing import Balancer
-from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.knn_scorer import knn_costs
 from idsbench.search.loop import minimize
+from idsbench.search.objectives import Objective
 from idsbench.search.summary import SearchSummary, search_summary
 from idsbench.search.trials import balanced, search_rows, trial
 from idsbench.support.bounds import Count, Device, Probability, Seed
@@ -45,6 +46,7 @@ class Selector(SelectorMixin, BaseEstimator):
     Parameters:
         rows: The most rows that `choose` is given.
         max_features: The most features to keep, for selectors that have a use for it.
+        keep_classes: Add features until no class is lost that all features detect on validation rows.
         seed: Draw all random numbers from it. A run sets it.
 
     Example:
@@ -57,6 +59,7 @@ class Selector(SelectorMixin, BaseEstimator):
 
     rows: Annotated[int, Field(ge=10)] | None = 25_000
     max_features: Count | None = None
+    keep_classes: bool = False
     seed: Seed = 0
 
     @abstractmethod
@@ -79,8 +82,14 @@ class Selector(SelectorMixin, BaseEstimator):
             raise UserError(
                 f"The selector must give a mask of the {owners.max() + 1} features that keeps at least one."
             )
-        sizes = {"fit_rows": len(fit), "score_rows": len(score)}
-        return mask.astype(bool), search_summary(sizes | (summary or {}))
+        mask, facts = mask.astype(bool), {"fit_rows": len(fit), "score_rows": len(score), **(summary or {})}
+        if self.keep_classes:
+            from idsbench.search.gains import TreeJudge  # LightGBM is imported only where it is needed.
+
+            chosen = mask
+            mask, lost = TreeJudge(fit, score, owners, self.seed).mended(chosen, self.max_features)
+            facts |= {"added_features": np.flatnonzero(mask & ~chosen), "lost_classes": lost}
+        return mask, search_summary(facts)
 
     def fit(self, X: Any, y: Any) -> Self:
         """A stratified fifth of the rows is held out to score on."""
@@ -106,10 +115,11 @@ class Selector(SelectorMixin, BaseEstimator):
 class SubsetSearch(Selector):
     """Selects features with an optimiser.
 
-    It minimises (1 − size_weight)·error + size_weight·(share of features kept) on validation rows.
+    It minimises (1 − size_weight)·loss + size_weight·(share of features kept) on validation rows.
 
     Parameters:
         optimizer: Any `Optimizer`; by default, `EDA`.
+        objective: The loss: one minus `macro_f1`, `balanced_accuracy` or `mcc`; or `error` or `brier`.
         evaluations: How many subsets it may try.
         scorer: `knn` for a fast vote of `neighbours`, or `model`. By default, the model if there is one.
         model: One of ours, any scikit-learn classifier, or the class of a `torch.nn.Module`.
@@ -124,6 +134,8 @@ class SubsetSearch(Selector):
     """
 
     optimizer: Optimizer | None = None
+    objective: Objective = "macro_f1"
+    keep_classes: bool = True
     evaluations: Count = 400
     size_weight: Probability = 0.01
     scorer: Literal["knn", "model"] | None = None
@@ -133,10 +145,10 @@ class SubsetSearch(Selector):
     balancer: Balancer | None = None
     visits: Count | None = 100_000
 
-    def errors(
+    def losses(
         self, fit: Rows, score: Rows, categorical: np.ndarray
     ) -> Callable[[Sequence[np.ndarray]], list[float]]:
-        """The function from masks of inputs to error rates."""
+        """The function from masks of inputs to their losses."""
         if self.scorer == "model" or (self.scorer is None and self.model is not None):
             if self.model is None:
                 raise UserError("scorer='model' needs a model.")
@@ -144,24 +156,26 @@ class SubsetSearch(Selector):
             fit = balanced(self.balancer, fit, categorical)
             return partial(
                 parallel_map,
-                lambda mask: trial(model, {}, fit.inputs(mask), score.inputs(mask), self.visits, {}),
+                lambda mask: trial(
+                    model, {}, fit.inputs(mask), score.inputs(mask), self.visits, {}, self.objective
+                ),
             )
         # The tree is exact, and does a small part of the tensor code's arithmetic, so `auto` takes it too.
         if self.device != "cuda":
-            return partial(knn_errors, fit, score, k=self.neighbours)
+            return partial(knn_costs, fit, score, k=self.neighbours, objective=self.objective)
         from idsbench.search.tensor_scorer import TensorScorer
 
-        return TensorScorer(fit, score, self.neighbours, resolve_device(self.device))
+        return TensorScorer(fit, score, self.neighbours, resolve_device(self.device), self.objective)
 
     def choose(
         self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
     ) -> tuple[np.ndarray, dict]:
-        errors = self.errors(fit, score, categorical)
+        losses = self.losses(fit, score, categorical)
 
         def costs(subsets: list[bytes]) -> list[float]:
             masks = [np.frombuffer(subset, bool) for subset in subsets]
-            found = zip(errors([mask[owners] for mask in masks]), masks, strict=True)
-            return [(1 - self.size_weight) * error + self.size_weight * mask.mean() for error, mask in found]
+            found = zip(losses([mask[owners] for mask in masks]), masks, strict=True)
+            return [(1 - self.size_weight) * loss + self.size_weight * mask.mean() for loss, mask in found]
 
         minimum = minimize(
             self.optimizer or EDA(),

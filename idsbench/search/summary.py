@@ -18,12 +18,15 @@ class SearchSummary(TypedDict):
     best_cost: float | None
     best_params: dict[str, Any]
     convergence: list[float]
+    # Of the check that a subset keeps every class: positions among the available features, and the classes.
+    added_features: list[int]
+    lost_classes: list[int]
 
 
 def search_summary(found: dict) -> SearchSummary:
     """What a search reported, as JSON values. A fact that it left out, or that makes no sense, is nothing."""
     summary: Any = {"evaluations": 0, "distinct": 0, "fit_rows": 0, "score_rows": 0, "best_cost": None}
-    summary |= {"best_params": {}, "convergence": []}
+    summary |= {"best_params": {}, "convergence": [], "added_features": [], "lost_classes": []}
     kinds = get_type_hints(SearchSummary)
     for key, value in found.items():
         with suppress(ValueError):

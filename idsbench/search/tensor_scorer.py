@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from idsbench.search.objectives import Objective, cost_of, voted
 from idsbench.support.parallel import blocks
 from idsbench.support.rows import Rows
 
@@ -24,26 +25,27 @@ def kth_smallest(values: Tensor, k: int) -> Tensor:
 class TensorScorer:
     """Keeps the rows on the device. Its sums round differently, so a near-tie can fall the other way."""
 
-    def __init__(self, fit: Rows, score: Rows, k: int, device: str) -> None:
+    def __init__(self, fit: Rows, score: Rows, k: int, device: str, objective: Objective = "error") -> None:
+        self.objective = objective
         self.k, self.count = min(k, len(fit)), len(fit)
-        self.score, self.truth = torch.tensor(score.x, device=device), torch.tensor(score.y, device=device)
+        self.score, self.truth = torch.tensor(score.x, device=device), score.y
         # Rows are padded to whole runs, with rows that cast no vote.
         padding = ((0, -len(fit) % RUN), (0, 0))
         self.columns = torch.tensor(np.pad(fit.x, padding).T, device=device).contiguous()
-        ballots = np.eye(fit.y.max() + 1, dtype=np.float32)[fit.y]
+        ballots = np.eye(max(fit.y.max(), score.y.max()) + 1, dtype=np.float32)[fit.y]
         self.ballots = torch.tensor(np.pad(ballots, padding), device=device)
 
     def __call__(self, masks: Sequence[np.ndarray]) -> list[float]:
         if not masks:
             return []
         population = self.columns.new_tensor(np.array(masks))
-        wrong = self.truth.new_zeros(len(masks))
+        votes = []
         queries = max(1, BLOCK_ELEMENTS // (self.count * max(population.shape)))
         for block in blocks(len(self.score), queries):
             # Squared differences are shared by all subsets: (query, input, row).
             squares = (self.score[block, :, None] - self.columns).square_()
             distances = population.expand(len(squares), -1, -1).bmm(squares)
             distances[..., self.count :] = torch.inf
-            votes = distances.le_(kth_smallest(distances, self.k)) @ self.ballots
-            wrong += (votes.argmax(dim=2) != self.truth[block, None]).sum(dim=0)
-        return [count / len(self.score) for count in wrong.tolist()]
+            votes.append(distances.le_(kth_smallest(distances, self.k)) @ self.ballots)
+        by_subset = torch.cat(votes).transpose(0, 1).cpu().numpy().astype(float)
+        return [cost_of(self.objective, voted(each), self.truth) for each in by_subset]

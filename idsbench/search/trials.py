@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from idsbench.models.base import Classifier, Diverged
+from idsbench.models.prediction import Prediction
 from idsbench.preprocessing.balancing import Balancer
+from idsbench.search.objectives import Objective, cost_of
 from idsbench.support.rows import Rows
 
-WORST_COST = 2.0  # The largest Brier score, and above any error rate.
+WORST_COST = 2.0  # No objective exceeds it.
 
 
 def search_rows(train: Rows, validation: Rows, cap: int | None, seed: int) -> tuple[Rows, Rows]:
@@ -25,13 +27,23 @@ def balanced(balancer: Balancer | None, rows: Rows, categorical: np.ndarray) -> 
 
 
 def trial(
-    model: Classifier, changes: dict[str, Any], fit: Rows, score: Rows, visits: int | None, memo: dict
+    model: Classifier,
+    changes: dict[str, Any],
+    fit: Rows,
+    score: Rows,
+    visits: int | None,
+    memo: dict,
+    objective: Objective = "error",
 ) -> float:
     """The cost of a changed copy of the model. A network passes over about `visits` rows."""
     candidate: Any = model.with_parameters(**changes)
     if visits and hasattr(candidate, "epochs_for"):
         candidate.epochs = min(candidate.epochs_for(len(fit)), math.ceil(visits / len(fit)))
     try:
-        return candidate.trial_cost(fit, score, memo)
+        found = candidate.trial_prediction(fit, score, memo)
     except Diverged:
         return WORST_COST
+    # The model numbers only the classes that it was fitted on.
+    known, probabilities = np.unique(fit.y), np.zeros((len(score), max(fit.y.max(), score.y.max()) + 1))
+    probabilities[:, known] = found.probabilities
+    return cost_of(objective, Prediction(probabilities, known[found.decisions]), score.y)

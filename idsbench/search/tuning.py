@@ -12,6 +12,7 @@ from idsbench.models.base import Classifier
 from idsbench.optimizers.base import Optimizer
 from idsbench.preprocessing.balancing import Balancer
 from idsbench.search.loop import minimize
+from idsbench.search.objectives import Objective
 from idsbench.search.summary import SearchSummary, search_summary
 from idsbench.search.trials import balanced, search_rows, trial
 from idsbench.support.bounds import Count, Seed
@@ -54,6 +55,7 @@ class Tuner:
     """Searches a model's `space` with an optimiser, by short trainings that validation rows judge.
 
     Parameters:
+        objective: What to optimise: `macro_f1`, `error`, `balanced_accuracy`, `mcc` or `brier`.
         evaluations: How many candidates it may try, the model as it is among them.
         rows: The most rows to fit and score candidates on.
         visits: The rows that a candidate network passes over.
@@ -61,6 +63,7 @@ class Tuner:
 
     optimizer: Optimizer
     space: dict[str, Dimension]
+    objective: Objective = "macro_f1"
     evaluations: Count = 20
     rows: Annotated[int, Field(ge=10)] | None = 25_000
     visits: Count | None = 200_000
@@ -87,7 +90,7 @@ class Tuner:
             return tuple(map(Dimension.value, self.space.values(), point.tolist()))
 
         def cost(values: tuple) -> float:
-            return trial(model, named(values), fit, score, self.visits, memo)
+            return trial(model, named(values), fit, score, self.visits, memo, self.objective)
 
         minimum = minimize(
             self.optimizer,

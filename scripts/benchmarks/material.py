@@ -17,6 +17,8 @@ from idsbench.protocols.split import split_rows
 from idsbench.support.rows import Rows, joined
 
 COMPOSER = Composer()
+# For benchmarks that judge a search by its error rate.
+BY_ERROR = ["selector.objective=error", "selector.keep_classes=false", "tuner.objective=error"]
 
 
 def settings(*overrides: str) -> Settings:

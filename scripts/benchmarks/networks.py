@@ -10,7 +10,7 @@ import optuna
 import torch
 from torch.utils.data import DataLoader, TensorDataset
 
-from benchmarks.material import settings, split_of
+from benchmarks.material import BY_ERROR, settings, split_of
 from benchmarks.measuring import isolated, ratio, tenths, timed
 from idsbench.models.network import Network
 from idsbench.reporting.tables import Cell, Number, Table, count
@@ -108,6 +108,7 @@ def _our_trace(seed: int, train: Rows, validation: Rows) -> list[tuple[float, fl
     chosen = settings(
         "model=bigru",
         "tuner=mvo",
+        *BY_ERROR,
         f"tuner.evaluations={TRIALS}",
         f"model.epochs={TRIAL_EPOCHS}",
         f"seed={seed}",

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from benchmarks.material import settings, split_of
+from benchmarks.material import BY_ERROR, settings, split_of
 from idsbench.evaluation.statistics import mean_and_margin
 from idsbench.optimizers.base import Optimizer
 from idsbench.reporting.tables import Cell, Number, Table
-from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.knn_scorer import knn_costs
 from idsbench.support.catalogue import options
 
 SEEDS, DIMENSIONS, EVALUATIONS = 5, 30, 6000
@@ -38,13 +38,13 @@ def optimizers() -> Table:
     for name in options("selector"):
         costs, sizes = [], []
         for seed, parts in enumerate(splits):
-            selector = settings(f"selector={name}", f"seed={seed}").selector
+            selector = settings(*BY_ERROR, f"selector={name}", f"seed={seed}").selector
             mask = (
                 selector.select(parts["train"], parts["validation"], owners, owners < 0)[0]
                 if selector
                 else owners >= 0
             )
-            (error,) = knn_errors(
+            (error,) = knn_costs(
                 parts["train"].sample(20_000, seed), parts["test"].sample(20_000, seed), [mask]
             )
             costs.append(0.99 * error + 0.01 * mask.mean())

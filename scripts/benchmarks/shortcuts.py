@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.material import settings, split_of
+from benchmarks.material import BY_ERROR, settings, split_of
 from benchmarks.measuring import tenths, timed
 from idsbench.evaluation.statistics import mean_and_margin, wilcoxon
 from idsbench.models.base import Classifier
 from idsbench.reporting.tables import Cell, Number, Table
-from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.knn_scorer import knn_costs
 from idsbench.search.selection import Selector
 from idsbench.support.rows import Rows
 
@@ -33,15 +33,15 @@ def _subset_costs(
 
 
 def _selection(seed: int, train: Rows, validation: Rows, unseen: Rows) -> Found:
-    selector = settings("selector=hho_efdm", f"seed={seed}").selector
+    selector = settings(*BY_ERROR, "selector=hho_efdm", f"seed={seed}").selector
     both = [selector, replace(selector, rows=None)]
-    return _subset_costs(both, lambda mask: knn_errors(train, unseen, [mask])[0], train, validation)
+    return _subset_costs(both, lambda mask: knn_costs(train, unseen, [mask])[0], train, validation)
 
 
 def _selection_by_model(seed: int, *parts: Rows) -> Found:
     """Here and in tuning, random search offers both the same candidates, so only the judging differs."""
     overrides = ["selector=random_search", "selector.scorer=model", f"selector.evaluations={CANDIDATES}"]
-    chosen = settings("model=gru", *overrides, f"seed={seed}")
+    chosen = settings(*BY_ERROR, "model=gru", *overrides, f"seed={seed}")
 
     def error(mask: np.ndarray) -> float:
         return _error(chosen.model, *(rows.inputs(mask) for rows in parts))
@@ -51,7 +51,9 @@ def _selection_by_model(seed: int, *parts: Rows) -> Found:
 
 
 def _tuning(seed: int, *parts: Rows) -> Found:
-    chosen = settings("model=gru", "tuner=random_search", f"tuner.evaluations={CANDIDATES}", f"seed={seed}")
+    chosen = settings(
+        *BY_ERROR, "model=gru", "tuner=random_search", f"tuner.evaluations={CANDIDATES}", f"seed={seed}"
+    )
     found = []
     for each in (chosen.tuner, replace(chosen.tuner, rows=None, visits=None)):
         took, summary = timed(each.tune, chosen.model, *parts[:2])

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks.material import pooled
 from benchmarks.measuring import isolated, ratio, tenths, timed
 from idsbench.reporting.tables import Cell, Table, count
-from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.knn_scorer import knn_costs
 from idsbench.support.rows import Rows
 
 
@@ -17,8 +17,8 @@ def ours(subsets: list[list[int]]) -> float:
     data = np.load("rows.npz")
     fit, score = map(Rows, np.split(data["x"], [data["cut"]]), np.split(data["y"], [data["cut"]]))
     masks = [np.isin(np.arange(fit.x.shape[1]), columns) for columns in subsets]
-    knn_errors(fit, score, masks[:2])
-    return float(np.median([timed(knn_errors, fit, score, masks)[0] for _ in range(3)]))
+    knn_costs(fit, score, masks[:2])
+    return float(np.median([timed(knn_costs, fit, score, masks)[0] for _ in range(3)]))
 
 
 def against_peers() -> Table:
@@ -64,11 +64,11 @@ def by_size() -> Table:
     for name in ("nsl_kdd", "cicids2017_corrected", "unsw_nb15", "ton_iot"):
         fit, score = pooled(f"dataset={name}").sample(25_000, 0).split(0.2, 0)
         width, row = fit.x.shape[1], [name]
-        knn_errors(fit, score, [np.ones(width, bool)])
+        knn_costs(fit, score, [np.ones(width, bool)])
         for size in (3, 8, width // 2, width * 9 // 10):
             masks = [rng.permutation(width) < size for _ in range(10)]
             theirs = timed(_refitting, fit, score, masks)[0]
-            own = np.median([timed(knn_errors, fit, score, masks)[0] for _ in range(3)])
+            own = np.median([timed(knn_costs, fit, score, masks)[0] for _ in range(3)])
             row.append(f"{theirs / own:.0f}× ({100 * own:.1f} ms)")
         rows.append(row)
     columns = ["Data", "3 features", "8 features", "Half", "Nine tenths"]

@@ -13,6 +13,7 @@ from support import blobs, settings
 from idsbench.models.estimator import Estimator
 from idsbench.runs.foreign import pack, unpack
 from idsbench.runs.objects import flatten, rebuild
+from idsbench.search.embedded import RFE, TreeGain
 from idsbench.search.selection import MutualInformation, SubsetSearch
 from idsbench.support.catalogue import options
 
@@ -45,7 +46,7 @@ def test_models(name, monkeypatch):
     assert {check: error for check, error in failures(model).items() if check not in excepted} == {}
 
 
-@pytest.mark.parametrize("selector", [SubsetSearch(evaluations=8), MutualInformation()])
+@pytest.mark.parametrize("selector", [SubsetSearch(evaluations=8), MutualInformation(), TreeGain(), RFE()])
 def test_selectors(selector):
     assert failures(selector) == {}
 

@@ -46,6 +46,8 @@ def test_format_1_runs_of_each_protocol_open_and_run_again(name):
     old, new = load_results(name, "again").to_dict("records")
     assert old["macro_f1"] == result_of(name)["metrics"]["test"]["macro_f1"] and old["version"] == "0.2.0"
     assert old["protocol"] == new["protocol"] and (old["split"] == new["split"]) == (name != "unseen")
+    assert new["selector.objective"] == "error" and not new["selector.keep_classes"]
+    assert new["tuner.objective"] == ("brier" if new["model"] == "voting" else "error")
     assert cli("report", name, "again").count("Leaderboard") == 1
 
 

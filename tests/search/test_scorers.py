@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 from idsbench.kernels.neighbours import nearest_rows
-from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.knn_scorer import knn_costs
 from idsbench.search.tensor_scorer import TensorScorer
 from idsbench.support.rows import Rows
 
@@ -41,14 +41,14 @@ def problem(seed, rows, levels, classes=3, inputs=7):
 def test_equals_the_plain_reference_in_any_row_order(seed, rows, levels, k, classes):
     fit, score, masks = problem(seed, rows, levels, classes)
     expected = [reference_error(fit, score, mask, k) for mask in masks]
-    assert knn_errors(fit, score, masks, k) == expected
-    assert knn_errors(fit.take(np.random.default_rng(0).permutation(rows)), score, masks, k) == expected
+    assert knn_costs(fit, score, masks, k) == expected
+    assert knn_costs(fit.take(np.random.default_rng(0).permutation(rows)), score, masks, k) == expected
 
 
 def test_equals_scikit_learn_where_nothing_ties():
     fit, score, masks = problem(0, 30_000, 10**6)
     model = KNeighborsClassifier().fit(fit.x, fit.y)
-    assert knn_errors(fit, score, masks[-1:]) == [np.mean(model.predict(score.x) != score.y)]
+    assert knn_costs(fit, score, masks[-1:]) == [np.mean(model.predict(score.x) != score.y)]
     expected = NearestNeighbors(n_neighbors=4).fit(fit.x).kneighbors(score.x, return_distance=False)
     assert np.array_equal(nearest_rows(fit.x, score.x, 4)[0], expected)
 

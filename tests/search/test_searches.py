@@ -15,7 +15,7 @@ from idsbench.optimizers.hho import HHO
 from idsbench.optimizers.random_search import RandomSearch
 from idsbench.pipeline import stages
 from idsbench.preprocessing.lsh_smote import LSHSmote
-from idsbench.search.knn_scorer import knn_errors
+from idsbench.search.knn_scorer import knn_costs
 from idsbench.search.loop import minimize
 from idsbench.search.selection import SubsetSearch, decode_subset
 from idsbench.search.trials import WORST_COST, trial
@@ -45,12 +45,12 @@ def test_the_subset_returned_is_the_one_that_was_scored():
     x = rng.random((900, 10), np.float32)
     fit, score = Rows(x, (x[:, 0] + x[:, 7] > 1).astype(int)).split(0.3, 0)
     owners = np.array([0, 1, 2, 3, 4, 5, 6, 7, 7, 7])
-    mask, summary = SubsetSearch(optimizer=HHO(), evaluations=60, max_features=3).select(
+    mask, summary = SubsetSearch(optimizer=HHO(), evaluations=60, max_features=3, keep_classes=False).select(
         fit, score, owners, owners < 0
     )
     assert len(mask) == 8 and mask.sum() <= 3
     assert summary["best_cost"] == pytest.approx(
-        0.99 * knn_errors(fit, score, [mask[owners]])[0] + 0.01 * mask.mean()
+        0.99 * knn_costs(fit, score, [mask[owners]], objective="macro_f1")[0] + 0.01 * mask.mean()
     )
 
 
@@ -60,7 +60,14 @@ def test_the_subset_returned_is_the_one_that_was_scored():
 )
 def test_selection_finds_the_informative_columns(overrides):
     def selected(scaling):
-        chosen = settings(*overrides, f"preprocessing={scaling}", "budget=standard", "model=knn")
+        chosen = settings(
+            *overrides,
+            "selector.objective=error",
+            "selector.keep_classes=false",
+            f"preprocessing={scaling}",
+            "budget=standard",
+            "model=knn",
+        )
         return {demo.REDUNDANT.get(name, name) for name in stages.run(chosen).result["features"]["selected"]}
 
     # Ranks hide the rare class's column, and make noise cost more.
@@ -71,10 +78,14 @@ def test_selection_finds_the_informative_columns(overrides):
 def test_the_model_scorer_uses_the_runs_classifier():
     train, validation = blobs().split(0.3, 0)
     model = RandomForest(trees=3, depth=1)
-    selector = SubsetSearch(scorer="model", model=model, evaluations=5, size_weight=0)
+    selector = SubsetSearch(
+        scorer="model", model=model, evaluations=5, size_weight=0, objective="error", keep_classes=False
+    )
     mask, summary = selector.select(train, validation, np.arange(6), np.zeros(6, bool))
-    assert summary["best_cost"] == 1 - model.fit(train.x[:, mask], train.y, validation.inputs(mask)).score(
-        validation.x[:, mask], validation.y
+    assert 1 - summary["best_cost"] == pytest.approx(
+        model.fit(train.x[:, mask], train.y, validation.inputs(mask)).score(
+            validation.x[:, mask], validation.y
+        )
     )
 
 
@@ -96,7 +107,12 @@ def test_a_diverged_candidate_costs_the_worst_and_the_defaults_win():
 
 def test_tuned_vote_weights_match_the_convex_solver_and_refit_nothing(monkeypatch):
     chosen = settings(
-        "model=voting", "tuner=dto_woa", "tuner.evaluations=400", "model.epochs=8", "tuner.visits=null"
+        "model=voting",
+        "tuner=dto_woa",
+        "tuner.evaluations=400",
+        "model.epochs=8",
+        "tuner.visits=null",
+        "tuner.objective=brier",
     )
     rng = np.random.default_rng(0)
     x = rng.random((1500, 4), np.float32)
