@@ -63,7 +63,7 @@ def _keep_earlier_searches(job: DictConfig) -> None:
         "tuner.objective": objective,
     }
     for key, value in earlier.items():
-        if OmegaConf.select(job, key) is None:
+        if OmegaConf.select(job, key, default="absent") == "absent":
             OmegaConf.update(job, key, value, force_add=True)
 
 

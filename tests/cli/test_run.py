@@ -93,6 +93,9 @@ def test_overrides_beat_an_experiment_and_a_saved_config_repeats_its_run():
     assert (result["config"]["model"]["name"], result["search"]["select"]["evaluations"]) == ("gru", 5)
     cli("run", "--config-path", "first", "hydra.run.dir=again")
     assert Path("first/predictions.parquet").read_bytes() == Path("again/predictions.parquet").read_bytes()
+    run("filter", "selector=mutual_info", "model=knn")
+    cli("run", "--config-path", "filter", "hydra.run.dir=same")
+    assert result_of("same")["config"] == result_of("filter")["config"]
 
 
 def test_a_saved_config_cannot_run_code():
