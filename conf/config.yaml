@@ -17,6 +17,7 @@ seed: 0
 device: auto
 threads: null
 figures: true
+importance: true
 false_alarm_budget: null
 novelty: false
 novelty_share: 0.5
@@ -61,6 +62,7 @@ selector:
   name: null
   objective: _default_
   keep_classes: _default_
+  ranked_start: _default_
   evaluations: ${budget.subsets}
   rows: ${budget.search_rows}
   scorer: knn
@@ -86,6 +88,11 @@ model:
   visits: ${budget.visits}
   patience: _default_
   max_rows: _default_
+  step_width: _default_
+  bins: _default_
+  rule: _default_
+  class_weight: _default_
+  offsets: _default_
   space: {}
 
 budget:

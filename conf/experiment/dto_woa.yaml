@@ -17,6 +17,7 @@ protocol:
 selector:
   objective: error
   keep_classes: false
+  ranked_start: false
 tuner:
   # The paper weighs its vote by squared error.
   objective: ${oc.select:recipe.objective.${model.name},error}

@@ -13,8 +13,11 @@ dataset:
 selector:
   objective: error
   keep_classes: false
+  ranked_start: false
 tuner:
   objective: error
+model:
+  step_width: null
 recipe:
   rows_per_class: {cicids2017: 50000, cicids2017_corrected: 50000}
 

@@ -11,11 +11,14 @@ dataset:
   task: multiclass
 protocol:
   test_size: 0.3
+model:
+  step_width: null
 tuner:
   objective: error
 selector:
   objective: error
   keep_classes: false
+  ranked_start: false
   scorer: model
   evaluations: ${budget.model_subsets}
   # The paper maximises accuracy + 0.001 * (1 - share of features), which ranks subsets as this does.

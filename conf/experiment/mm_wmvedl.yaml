@@ -14,8 +14,14 @@ protocol:
 selector:
   objective: error
   keep_classes: false
+  ranked_start: false
 tuner:
   objective: error
+model:
+  step_width: null
+  rule: majority
+  bins: null
+  offsets: false
 
 published:
   system: MM-WMVEDL

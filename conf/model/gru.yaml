@@ -3,4 +3,3 @@ defaults:
   - mlp
   - _self_
 _target_: idsbench.models.recurrent.GRU
-step_width: null

@@ -1,6 +1,5 @@
 # Weighted soft vote of a perceptron, a random forest and KNN (DTO-WOA)
 _target_: idsbench.models.voting.Voting
-rule: _default_
 network_weight: _default_
 forest_weight: _default_
 knn_weight: _default_

@@ -54,13 +54,15 @@ def _unresolved(error: OmegaConfBaseException) -> UserError:
     return UserError(f"{error.full_key}: {str(error).splitlines()[0]}")
 
 
-def _keep_earlier_searches(job: DictConfig) -> None:
-    """A config saved by version 0.2 names no objective. Its searches minimised errors, unchecked."""
+def _keep_earlier_methods(job: DictConfig) -> None:
+    """A config of version 0.2 names no objective. Its searches minimised errors from a random start."""
     objective = "brier" if job.model.get("_target_") == "idsbench.models.voting.Voting" else "error"
     earlier = {
         "selector.objective": objective if job.selector.get("scorer") == "model" else "error",
         "selector.keep_classes": False,
+        "selector.ranked_start": False,
         "tuner.objective": objective,
+        "model.bins": None,
     }
     for key, value in earlier.items():
         if OmegaConf.select(job, key, default="absent") == "absent":
@@ -129,7 +131,7 @@ class Composer:
             job[group].name = job[group].name or composed.hydra.runtime.choices.get(group)
         if "_target_" not in job.protocol:
             OmegaConf.update(job, "protocol._target_", protocol_target(job.protocol.name), force_add=True)
-        _keep_earlier_searches(job)
+        _keep_earlier_methods(job)
         for group in parts:
             fill_defaults(job, group, self.own)
         return job

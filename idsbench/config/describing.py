@@ -14,10 +14,24 @@ if TYPE_CHECKING:
 # config.yaml gives these to every option of a group. An option that has no use for one ignores it.
 COMMON = {
     "protocol": {"paper_deduplicates", "paper_balances_first", "folds"},
-    "model": {"units", "epochs", "patience", "batch_size", "visits", "max_rows", "space"},
+    "model": {
+        "units",
+        "epochs",
+        "patience",
+        "batch_size",
+        "visits",
+        "max_rows",
+        "step_width",
+        "bins",
+        "rule",
+        "class_weight",
+        "offsets",
+        "space",
+    },
     "selector": {
         "objective",
         "keep_classes",
+        "ranked_start",
         "evaluations",
         "rows",
         "scorer",

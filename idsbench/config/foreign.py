@@ -12,7 +12,7 @@ from idsbench.config.classes import parameters
 from idsbench.config.suggestions import did_you_mean
 from idsbench.models.adapters import LOOP_KEYS, as_classifier, is_module
 from idsbench.models.base import Classifier
-from idsbench.models.estimator import Estimator
+from idsbench.models.estimator import WRAPPER_KEYS, Estimator
 from idsbench.support.errors import UserError, describe, listed
 from idsbench.support.estimators import blaming
 from idsbench.support.fingerprints import fingerprint
@@ -59,9 +59,14 @@ def estimator(kind: type, config: dict, group: str, common: set[str], own: Path 
 
 
 def foreign_model(kind: type, config: dict, common: set[str], own: Path | None) -> Classifier:
-    node, shared = config["model"], {"seed": config["seed"], "max_rows": config["model"].get("max_rows")}
+    node, shared = dict(config["model"]), {"seed": config["seed"]}
     if not is_module(kind):
-        return build(Estimator, shared, "model", estimator=estimator(kind, config, "model", common, own))
+        wrapper = {key: value for key in WRAPPER_KEYS if (value := node.pop(key, None)) is not None}
+        made = estimator(kind, config | {"model": node}, "model", common, own)
+        model = build(Estimator, shared, "model", estimator=made)
+        return model.with_parameters(
+            **{key: check_parameter(model, key, value, "model") for key, value in wrapper.items()}
+        )
     from idsbench.models.module import Module, size_parameters
 
     given = arguments(kind, node, "model", common | set(LOOP_KEYS), own)
@@ -79,6 +84,8 @@ def check_parameter(model: Classifier, name: str, value: Any, where: str) -> Any
     except KeyError:
         raise UserError(f"There is no key {where}.{name}: the model has no such parameter.") from None
     if isinstance(model, Estimator):
+        if model.keeps(name, value):
+            checked(Estimator, name, value, where)
         check_estimator(model.with_parameters(**{name: value}).estimator)
     return value
 
@@ -113,7 +120,7 @@ def with_model(config: dict, given: Any) -> tuple[dict, Classifier]:
     recorded = _as_config(model)
     del recorded["seed"]
     if isinstance(model, Estimator):
-        recorded = recorded["estimator"] | {"max_rows": model.max_rows}
+        recorded = recorded["estimator"] | {key: _as_config(model.parameter(key)) for key in WRAPPER_KEYS}
     elif (module := getattr(model, "module", None)) is not None:
         kind = module if isinstance(module, type) else type(module)
         loop = {key: recorded[key] for key in LOOP_KEYS}

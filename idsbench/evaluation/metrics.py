@@ -14,7 +14,8 @@ def confusion(
     true: np.ndarray, predicted: np.ndarray, classes: int, flows: np.ndarray | None = None
 ) -> np.ndarray:
     """A row for each true class."""
-    return np.bincount(true * classes + predicted, flows, classes**2).astype(int).reshape(classes, classes)
+    cells = np.bincount(true * classes + predicted, flows, classes**2).reshape(classes, classes)
+    return cells if flows is None or flows.dtype.kind == "f" else cells.astype(int)
 
 
 def number(value: float | np.ndarray) -> float | None:
@@ -88,11 +89,11 @@ def _mean_auc(probabilities: np.ndarray, true: np.ndarray) -> float:
     return np.nan if np.isnan(areas).all() else float(np.nanmean(areas))
 
 
-def squared_error(probabilities: np.ndarray, true: np.ndarray) -> float:
+def squared_error(probabilities: np.ndarray, true: np.ndarray, weights: np.ndarray | None = None) -> float:
     """The Brier score from 0 to 2. A class of -1 is one that has no probability."""
     given = probabilities[np.arange(len(true)), true] * (true >= 0)
-    squares = np.einsum("ij,ij->", probabilities, probabilities) - 2 * given.sum()
-    return max(0.0, float(1 + squares / len(true)))
+    squares = np.einsum("ij,ij->i", probabilities, probabilities) - 2 * given
+    return max(0.0, float(1 + np.average(squares, weights=weights)))
 
 
 def _brier(probabilities: np.ndarray, true: np.ndarray) -> float:

@@ -10,7 +10,16 @@ from idsbench.models.estimator import Estimator
 from idsbench.support.errors import UserError
 
 # Of a PyTorch module's config, the keys that go to the training loop.
-LOOP_KEYS = ("learning_rate", "batch_size", "epochs", "visits", "patience", "max_rows")
+LOOP_KEYS = (
+    "learning_rate",
+    "batch_size",
+    "epochs",
+    "visits",
+    "patience",
+    "max_rows",
+    "class_weight",
+    "offsets",
+)
 
 
 def is_module(model: Any) -> bool:

@@ -26,7 +26,9 @@ class AutoencoderForest(Network):
         self.losses_ = train_network(self, network, (fit, fit), (check, check), error, error)
         self.keep(network)
         codes, checked = (outputs(network[:ENCODER_LAYERS], x).cpu().numpy() for x in (fit, check))
-        self.forest_ = RandomForest(seed=self.seed).fit(codes, train.y, Rows(checked, validation.y))
+        self.forest_ = RandomForest(seed=self.seed, class_weight=self.class_weight).fit(
+            codes, train.y, Rows(checked, validation.y)
+        )
 
     @torch.no_grad()
     def probabilities(self, x: np.ndarray) -> np.ndarray:

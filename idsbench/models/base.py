@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from idsbench.data.labels import BENIGN_NAMES, BINARY_CODES
 from idsbench.models.derived import forget_derived
+from idsbench.models.offsets import decide, fit_offsets
 from idsbench.models.prediction import Prediction
 from idsbench.readers.names import label_key
 from idsbench.support.bounds import Seed, Several
@@ -43,6 +44,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     Parameters:
         seed: Draw all random numbers from it. A run sets it.
         max_rows: Fit on a stratified sample of at most this many rows.
+        offsets: Shift its decisions towards some classes, where that raises macro F1 on validation rows.
 
     Example:
         >>> @dataclass(kw_only=True)
@@ -61,10 +63,12 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
     seed: Seed = 0
     max_rows: Several | None = None
+    offsets: bool = False
 
     needs_benign: ClassVar[bool] = False  # Whether it treats class 0 unlike the others.
     block_rows: ClassVar[int] = BLOCK_ROWS
     benign_ = 0  # The benign label's position in `classes_`. It is stored only if not 0.
+    offsets_ = np.zeros(0)  # By class. They are stored only if there are any.
 
     @abstractmethod
     def learn(self, train: Rows, validation: Rows) -> None:
@@ -140,28 +144,44 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
             validation = Rows(validation.x, self._codes[np.searchsorted(self.classes_, validation.y)])
         train = train.sample(self.max_rows, self.seed)
         self.fit_rows_ = len(train)
+        validation = (validation if len(validation) else train).sample(VALIDATION_ROWS, self.seed)
         with serial_libraries():
-            self.learn(train, (validation if len(validation) else train).sample(VALIDATION_ROWS, self.seed))
+            self.learn(train, validation)
+            if self.offsets and (offsets := self.choose_offsets(validation)).any():
+                self.offsets_ = offsets
+            self.refit(train, validation)
         return self
 
-    def classify(self, X: Any) -> Prediction:
-        """Probabilities, and decisions as positions in `classes_`."""
-        check_is_fitted(self)
-        x = validate_data(self, X, dtype=np.float32, order="C", ensure_min_samples=0, reset=False)
+    def choose_offsets(self, validation: Rows) -> np.ndarray:
+        return fit_offsets(self._in_blocks(validation.x).probabilities, validation.y, self.seed)
+
+    def refit(self, train: Rows, validation: Rows) -> None:
+        """Called last, when validation rows have chosen everything. A model may now learn from them too."""
+
+    def _in_blocks(self, x: np.ndarray) -> Prediction:
         probabilities, decisions = np.empty((len(x), self.class_count)), np.empty(len(x), np.int64)
 
         def fill(block: slice) -> None:
             count = block.stop - block.start
             found = self.classify_block(np.pad(x[block], ((0, max(0, BLOCK_ROWS - count)), (0, 0)), "edge"))
             probabilities[block], decisions[block] = found.probabilities[:count], found.decisions[:count]
+            if len(self.offsets_):
+                decisions[block] = decide(probabilities[block], self.offsets_)
 
         with serial_libraries():
             parallel_map(fill, blocks(len(x), self.block_rows))
         if not np.isfinite(probabilities).all():
             raise Diverged(f"{type(self).__name__} gave probabilities that are not finite.")
-        if self.benign_:
-            return Prediction(probabilities[:, self._codes], self._codes[decisions])
         return Prediction(probabilities, decisions)
+
+    def classify(self, X: Any) -> Prediction:
+        """Probabilities, and decisions as positions in `classes_`."""
+        check_is_fitted(self)
+        x = validate_data(self, X, dtype=np.float32, order="C", ensure_min_samples=0, reset=False)
+        found = self._in_blocks(x)
+        if self.benign_:
+            return Prediction(found.probabilities[:, self._codes], self._codes[found.decisions])
+        return found
 
     def predict_proba(self, X: Any) -> np.ndarray:
         return self.classify(X).probabilities
@@ -173,6 +193,10 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def trial_prediction(self, train: Rows, validation: Rows, memo: dict) -> Prediction:
         """Of the validation rows, for a search to judge. `memo` lasts for all trials on these rows."""
         return self.fit(train.x, train.y, validation).classify(validation.x)
+
+    def vote_weights(self) -> dict[str, float]:
+        """Of a vote: each member's share."""
+        return {}
 
     def curves(self) -> dict[str, dict[str, list[float]]]:
         """Losses as training went on, for each part that has them."""

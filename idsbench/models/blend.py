@@ -3,19 +3,20 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import nnls
 
 from idsbench.models.base import Classifier
 from idsbench.models.boosting import LightGBM
-from idsbench.models.committee import Committee, Rule
+from idsbench.models.committee import Committee, Rule, least_squares_weights
 from idsbench.models.feedforward import MLP
 from idsbench.models.prediction import Prediction
 from idsbench.models.training import Trained
+from idsbench.models.weighing import ClassWeight
 from idsbench.support.bounds import Count
 from idsbench.support.parallel import parallel_map
 from idsbench.support.rows import Rows, joined
 
 MEMBERS = ("LightGBM", "LightGBM, random cuts", "MLP", "MLP on z-scores")
+EARNING = 0.01  # A member stays if the Brier score is this much larger without it, as a share.
 
 
 def fit_standardized(model: MLP, train: Rows, validation: Rows) -> MLP:
@@ -36,49 +37,65 @@ class _Draft(Committee, Trained):
 
     trees: Count = 400
     rule: Rule = "soft"
+    class_weight: ClassWeight = "sqrt"
+    offsets: bool = True
 
     def members(self) -> list[Classifier]:
+        trees = LightGBM(trees=self.trees, column_share=0.4, class_weight=self.class_weight, seed=self.seed)
         network = MLP(**self.network_parameters())
         return [
-            LightGBM(trees=self.trees, seed=self.seed),
-            LightGBM(trees=self.trees, random_cuts=True, column_share=0.3, seed=self.seed),
+            trees,
+            replace(trees, trees=-(-self.trees // 2), learning_rate=0.15, column_share=0.5, random_cuts=True),
             network,
             # The last learns from z-scores, on which it would soon overfit.
             replace(network, learning_rate=self.learning_rate / 5, visits=-(-self.visits // 4)),
         ]
 
+    def member_names(self) -> list[str]:
+        return self.names_
+
     def fit_members(self, members: list, train: Rows, validation: Rows) -> list[Classifier]:
-        def fit(member: MLP) -> Classifier:
-            if member is members[-1]:
+        def fit(name: str, member: MLP) -> Classifier:
+            if name == MEMBERS[-1]:
                 return fit_standardized(member, train, validation)
             return member.fit(train.x, train.y, validation)
 
-        return parallel_map(fit, members)
+        return parallel_map(lambda pair: fit(*pair), zip(self.names_, members, strict=True))
 
-    def weigh(self, validation: Rows) -> np.ndarray:
-        """Least squares minimises the Brier score. The floor gives each kind a say on unseen attacks."""
-        greedy, random, *networks = (member.predict_proba(validation.x).ravel() for member in self.members_)
-        kinds = np.column_stack([greedy, random, np.mean(networks, axis=0)])
-        weights = 0.05 + nnls(kinds, np.eye(self.class_count)[validation.y].ravel())[0]
-        return weights[[0, 1, 2, 2]] / [1, 1, 2, 2]
+    def learn(self, train: Rows, validation: Rows) -> None:
+        """Members that add nothing to the others on validation rows are dropped, the last first."""
+        self.names_ = list(MEMBERS)
+        members = self.fit_members(self.members(), train, validation)
+        found = np.array([member.predict_proba(validation.x) for member in members])
+        kept, allowed = (
+            list(range(len(members))),
+            (1 + EARNING) * least_squares_weights(found, validation.y)[1],
+        )
+        for tried in kept[::-1]:
+            rest = [at for at in kept if at != tried]
+            if rest and least_squares_weights(found[rest], validation.y)[1] <= allowed + 1e-7:
+                kept = rest
+        weights = least_squares_weights(found[kept], validation.y)[0]
+        self.names_, self.members_ = [MEMBERS[at] for at in kept], [members[at] for at in kept]
+        self.weights_ = weights / weights.sum()
 
     def curves(self) -> dict[str, dict[str, list[float]]]:
-        return {name: member.losses_ for name, member in zip(MEMBERS, self.members_, strict=True)}
+        return {name: member.losses_ for name, member in zip(self.names_, self.members_, strict=True)}
 
 
 class Blend(_Draft):
-    """A soft vote of two kinds of boosted trees and two perceptrons.
+    """A soft vote of two kinds of boosted trees and two perceptrons, or of those that earn a place.
 
     `trees` limits the boosting rounds. The other parameters go to the perceptrons; see `Trained`.
     """
 
-    def learn(self, train: Rows, validation: Rows) -> None:
-        """Validation rows set the weights and the numbers of trees, and are then learnt from too."""
-        super().learn(train, validation)
+    def refit(self, train: Rows, validation: Rows) -> None:
+        """Validation rows have set the weights and the numbers of trees, and are now learnt from too."""
         drafts: list = self.members_
         final = [replace(draft, patience=None) for draft in drafts]
-        for forest, draft in zip(final[:2], drafts, strict=False):
-            forest.trees = draft.booster.current_iteration()
+        for member, draft in zip(final, drafts, strict=True):
+            if isinstance(draft, LightGBM):
+                member.trees = draft.forest.rounds
         everything = joined(train, validation).sample(self.max_rows, self.seed)
         self.members_, self.fit_rows_ = self.fit_members(final, everything, validation), len(everything)
         for member, draft in zip(self.members_, drafts, strict=True):

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import lightgbm
 import numpy as np
 
-from idsbench.models.base import Classifier
+from idsbench.kernels.boosted_trees import BoostedTrees
 from idsbench.models.derived import derived
+from idsbench.models.weighing import Weighing
 from idsbench.preprocessing.binning import boost
 from idsbench.support import progress
 from idsbench.support.bounds import Count, NonNegative, Positive, Probability, Several
@@ -14,7 +14,7 @@ from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
-class LightGBM(Classifier):
+class LightGBM(Weighing):
     """Gradient-boosted trees (Ke et al., 2017), stopped early on validation rows.
 
     Parameters:
@@ -40,6 +40,8 @@ class LightGBM(Classifier):
     patience: Count | None = 25
 
     def learn(self, train: Rows, validation: Rows) -> None:
+        import lightgbm  # Scoring does without it.
+
         record: dict = {}
         settings = {
             "min_data_in_leaf": self.leaf_rows,
@@ -50,18 +52,18 @@ class LightGBM(Classifier):
             "extra_trees": self.random_cuts,
             "seed": self.seed,
         }
+        weights = self.class_weights(train.y) if self.class_weight else None
         stopping = [lightgbm.early_stopping(self.patience, verbose=False)] if self.patience else []
         with progress.task("Training LightGBM", self.trees) as advance:
             callbacks = [*stopping, lightgbm.record_evaluation(record), lambda _: advance(1)]
-            booster = boost(train, self.trees, settings, validation=validation, callbacks=callbacks)
-        # What follows the trees names the thread count, which is no part of the model.
-        self.text_ = booster.model_to_string().partition("\nfeature_importances:")[0]
+            self.text_ = boost(
+                train, self.trees, settings, class_weights=weights, validation=validation, callbacks=callbacks
+            )
         self.losses_ = {"validation": [float(loss) for loss in next(iter(record["validation"].values()))]}
 
     @derived
-    def booster(self) -> lightgbm.Booster:
-        return lightgbm.Booster(model_str=self.text_)
+    def forest(self) -> BoostedTrees:
+        return BoostedTrees.from_text(self.text_)
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        found = np.asarray(self.booster.predict(x, num_threads=1))
-        return np.column_stack([1 - found, found]) if found.ndim == 1 else found
+        return self.forest.probabilities(x)

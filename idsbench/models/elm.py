@@ -10,6 +10,7 @@ from torch import Tensor
 
 from idsbench.models.base import ScoringClassifier
 from idsbench.models.derived import derived
+from idsbench.models.weighing import Weighing
 from idsbench.support.bounds import Device, Positive
 from idsbench.support.devices import resolve_device
 from idsbench.support.parallel import blocks, parallel_map
@@ -17,7 +18,7 @@ from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
-class ELM(ScoringClassifier):
+class ELM(ScoringClassifier, Weighing):
     """An extreme learning machine (Huang et al., 2006) of `units` sigmoid units, with the penalty `ridge`."""
 
     units: Annotated[int, Field(ge=1, le=8192)] = 512
@@ -38,18 +39,19 @@ class ELM(ScoringClassifier):
         return torch.addmm(self.layer[-1], rows, self.layer[:-1]).sigmoid_().double()
 
     def learn_scores(self, train: Rows) -> None:
-        """Solve (HᵀH + λI)β = HᵀY, summing over blocks of rows."""
+        """Solve (HᵀWH + λI)β = HᵀWY, summing over blocks of rows."""
         shape = (self.n_features_in_ + 1, self.units)
         self.hidden_ = np.random.default_rng(self.seed).uniform(-1, 1, shape).astype(np.float32)
         identity = torch.eye(self.class_count, dtype=torch.float64, device=self.layer.device)
         labels = torch.tensor(train.y, device=self.layer.device)
+        roots = identity.new_tensor(self.class_weights(train.y) ** 0.5)[labels, None]
 
         def moments(part: slice) -> Tensor:
             total = identity.new_zeros(self.units, self.units + self.class_count)
             for block in blocks(part.stop - part.start, 2048):
-                hidden = self.activations(train.x[part][block])
+                hidden = self.activations(train.x[part][block]).mul_(roots[part][block])
                 total[:, : self.units].addmm_(hidden.T, hidden)
-                total[:, self.units :].addmm_(hidden.T, identity[labels[part][block]])
+                total[:, self.units :].addmm_(hidden.T, identity[labels[part][block]] * roots[part][block])
             return total
 
         parts = blocks(len(train), max(16384, len(train) // 16))

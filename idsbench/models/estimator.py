@@ -6,21 +6,27 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
-from idsbench.models.base import Classifier, fit_temperature
+from idsbench.models.base import fit_temperature
 from idsbench.models.prediction import Prediction
+from idsbench.models.weighing import Weighing
+from idsbench.support.errors import UserError
 from idsbench.support.estimators import blaming, seeded
 from idsbench.support.parallel import library_pools
 from idsbench.support.rows import Rows
 
+WRAPPER_KEYS = ("max_rows", "offsets", "class_weight")
+
 
 @dataclass(kw_only=True)
-class Estimator(Classifier):
+class Estimator(Weighing):
     """Runs an estimator that has `fit` and `predict`, such as scikit-learn's or XGBoost's.
 
     A config file or `idsbench.run(model=...)` wraps one for you. A copy is fitted on the training rows, with
     each unset `random_state` taken from `seed`. Without `predict_proba`, probabilities are the softmax of its
-    `decision_function` at a temperature fitted on validation rows, or else its decisions.
+    `decision_function` at a temperature fitted on validation rows, or else its decisions. `class_weight`
+    goes to an estimator that has that parameter, unless it is `sqrt`; otherwise it becomes `sample_weight`.
 
     Example:
         >>> from sklearn.svm import LinearSVC
@@ -33,18 +39,28 @@ class Estimator(Classifier):
 
     block_rows = 16_384  # Each call has a cost of its own, for every tree of a forest.
 
+    def keeps(self, name: str, value: Any) -> bool:
+        """Whether a key with this value is the wrapper's, and not the estimator's."""
+        if name == "class_weight" and value != "sqrt":
+            return name not in self.estimator.get_params()
+        return name in WRAPPER_KEYS
+
     def parameter(self, name: str) -> Any:
-        return self.max_rows if name == "max_rows" else self.estimator.get_params()[name]
+        own = getattr(self, name, None)
+        return own if self.keeps(name, own) else self.estimator.get_params()[name]
 
     def with_parameters(self, **changes: Any) -> Self:
-        max_rows = changes.pop("max_rows", self.max_rows)
+        own = {name: changes.pop(name) for name, value in list(changes.items()) if self.keeps(name, value)}
+        if own.get("class_weight") and not has_fit_parameter(self.estimator, "sample_weight"):
+            raise UserError(f"{type(self.estimator).__name__} cannot weigh rows, as model.class_weight asks.")
         with blaming(self.estimator):
-            return replace(self, max_rows=max_rows, estimator=clone(self.estimator).set_params(**changes))
+            return replace(self, estimator=clone(self.estimator).set_params(**changes), **own)
 
     def learn(self, train: Rows, validation: Rows) -> None:
         self.fitted_ = seeded(self.estimator, self.seed)
+        weights = {"sample_weight": self.class_weights(train.y)[train.y]} if self.class_weight else {}
         with library_pools(), blaming(self.estimator):
-            self.fitted_.fit(train.x, train.y)
+            self.fitted_.fit(train.x, train.y, **weights)
         if not hasattr(self.fitted_, "predict_proba") and hasattr(self.fitted_, "decision_function"):
             self.temperature_ = fit_temperature(self._scores(validation.x), validation.y)
 

@@ -86,7 +86,7 @@ class ForestPA(Forest):
         )
         weights, recovery, trees = np.ones(len(edges)), np.zeros(len(edges)), []
         for number in range(self.trees):
-            tree, levels = self.grow_tree(bins, train.y, self.bootstrap(len(train), number), edges, weights)
+            tree, levels = self.grow_tree(bins, train.y, self.bootstrap(train.y, number), edges, weights)
             trees.append(tree)
             # An unused input regains its weight, the more slowly the nearer the root it stood.
             used, weights = levels > 0, np.minimum(1, weights + recovery)

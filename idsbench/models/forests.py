@@ -8,8 +8,8 @@ import numpy as np
 from numba import njit
 from sklearn.tree import DecisionTreeClassifier
 
-from idsbench.models.base import Classifier
 from idsbench.models.derived import derived
+from idsbench.models.weighing import Weighing
 from idsbench.support.bounds import Count
 from idsbench.support.parallel import parallel_map
 from idsbench.support.rows import Rows
@@ -36,7 +36,7 @@ def _add_votes(x: np.ndarray, tree: Nodes, total: np.ndarray) -> None:
 
 
 @dataclass(kw_only=True)
-class Forest(Classifier):
+class Forest(Weighing):
     """The base of forests: `trees` of at most `depth` levels, each on a bootstrap of `rows_per_tree`."""
 
     trees: Count = 100
@@ -46,8 +46,12 @@ class Forest(Classifier):
     @abstractmethod
     def grow(self, train: Rows) -> list[Nodes]: ...
 
-    def bootstrap(self, rows: int, tree: int) -> np.ndarray:
-        return np.random.default_rng([self.seed, tree]).integers(rows, size=min(rows, self.rows_per_tree))
+    def bootstrap(self, y: np.ndarray, tree: int) -> np.ndarray:
+        """A row's weight is its chance of being drawn."""
+        chances = self.class_weights(y)[y] / len(y) if self.class_weight else None
+        return np.random.default_rng([self.seed, tree]).choice(
+            len(y), min(len(y), self.rows_per_tree), p=chances
+        )
 
     def learn(self, train: Rows, validation: Rows) -> None:
         trees = self.grow(train)
@@ -88,7 +92,7 @@ class RandomForest(Forest):
 
     def grow(self, train: Rows) -> list[Nodes]:
         def grow_tree(number: int) -> Nodes:
-            rows, weights = np.unique(self.bootstrap(len(train), number), return_counts=True)
+            rows, weights = np.unique(self.bootstrap(train.y, number), return_counts=True)
             model = DecisionTreeClassifier(
                 max_depth=self.depth, max_features="sqrt", random_state=self.seed + number
             )

@@ -11,6 +11,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from idsbench.models.base import Classifier, ScoringClassifier
 from idsbench.models.prediction import Prediction
+from idsbench.models.weighing import Weighing
 from idsbench.support.bounds import Positive, Several, Share
 from idsbench.support.parallel import blocks
 from idsbench.support.rows import Rows
@@ -40,7 +41,7 @@ class KernelMachine(Classifier):
 
 
 @dataclass(kw_only=True)
-class KELM(KernelMachine, ScoringClassifier):
+class KELM(KernelMachine, ScoringClassifier, Weighing):
     """The kernel extreme learning machine, which is kernel ridge regression on one-hot targets."""
 
     penalty: Positive = 100.0  # C
@@ -49,7 +50,7 @@ class KELM(KernelMachine, ScoringClassifier):
     def learn_scores(self, train: Rows) -> None:
         gamma = self.gamma_for(train.x)
         kernel = rbf_kernel(train.x.astype(float), gamma=gamma)
-        kernel[np.diag_indices(len(train))] += 1 / self.penalty
+        kernel[np.diag_indices(len(train))] += 1 / (self.penalty * self.class_weights(train.y)[train.y])
         coefficients = solve(kernel, np.eye(self.class_count)[train.y], assume_a="sym", overwrite_a=True)
         self.keep(gamma, train.x, coefficients, np.zeros(self.class_count))
 
@@ -58,14 +59,15 @@ class KELM(KernelMachine, ScoringClassifier):
 
 
 @dataclass(kw_only=True)
-class SVM(KernelMachine, ScoringClassifier):
+class SVM(KernelMachine, ScoringClassifier, Weighing):
     """LIBSVM's classifier: a vote of one machine for each pair of classes."""
 
     penalty: Positive = 10.0  # C
 
     def learn_scores(self, train: Rows) -> None:
         gamma = self.gamma_for(train.x)
-        model = svm.SVC(C=self.penalty, gamma=gamma).fit(train.x, train.y)
+        weights = dict(enumerate(self.class_weights(train.y)))
+        model = svm.SVC(C=self.penalty, gamma=gamma, class_weight=weights).fit(train.x, train.y)
         owner = train.y[model.support_]
         pairs = [
             np.where(

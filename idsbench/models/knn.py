@@ -8,14 +8,14 @@ from pydantic import Field
 
 from idsbench.kernels.kd_tree import Tree, build_tree
 from idsbench.kernels.neighbours import find_neighbours
-from idsbench.models.base import Classifier
 from idsbench.models.derived import derived
+from idsbench.models.weighing import Weighing
 from idsbench.support.bounds import Several
 from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
-class KNN(Classifier):
+class KNN(Weighing):
     """An exact vote of the nearest `neighbours` among at most `max_rows` training rows."""
 
     neighbours: Annotated[int, Field(ge=1, le=1000)] = 5
@@ -28,6 +28,11 @@ class KNN(Classifier):
     def tree(self) -> Tree:
         return build_tree(self.x_, self.y_)
 
+    @derived
+    def vote_worth(self) -> np.ndarray:
+        return self.class_weights(self.y_)
+
     def probabilities(self, x: np.ndarray) -> np.ndarray:
         votes, _, _ = find_neighbours(self.tree, x, self.neighbours, self.class_count)
+        votes = votes * self.vote_worth
         return votes / votes.sum(axis=1, keepdims=True)

@@ -100,3 +100,27 @@ class Steps(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         padding = -x.shape[1] % self.width
         return (nn.functional.pad(x, (0, padding)) if padding else x).reshape(len(x), -1, self.width)
+
+
+class EmbeddedSteps(Steps):
+    """Steps, each extended by a learnt piecewise-linear function of its inputs (Gorishniy et al., 2022).
+
+    Every input has its own function, with `bins` equal pieces over its training range.
+    """
+
+    EXTRA = 16
+    low: Tensor
+    span: Tensor
+
+    def __init__(self, width: int, inputs: int, bins: int) -> None:
+        super().__init__(width)
+        self.bins = bins
+        self.rises = nn.Parameter(torch.zeros(-(-inputs // width), width * bins, self.EXTRA))
+        self.register_buffer("low", torch.zeros(inputs))
+        self.register_buffer("span", torch.ones(inputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        places = super().forward((x - self.low) * (self.bins / self.span))
+        passed = (places[..., None] - torch.arange(self.bins, device=x.device)).clamp_(0, 1).sub_(0.5)
+        extra = torch.einsum("rsp,spe->rse", passed.flatten(2), self.rises) * (2 / self.rises.shape[1] ** 0.5)
+        return torch.cat([super().forward(x), extra], dim=2)

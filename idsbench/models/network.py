@@ -4,6 +4,7 @@ import threading
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
@@ -30,9 +31,10 @@ def own_random_numbers(seed: int, device: str = "cpu") -> Iterator[None]:
         yield
 
 
-def brier(logits: Tensor, y: Tensor) -> float:
+def brier(logits: Tensor, y: Tensor, weights: Tensor | None = None) -> float:
     """Picks the best epoch. Cross-entropy would stop early on a few confident mistakes."""
-    return squared_error(logits.double().softmax(dim=1).cpu().numpy(), y.cpu().numpy())
+    by_row = None if weights is None else weights[y].cpu().numpy()
+    return squared_error(logits.double().softmax(dim=1).cpu().numpy(), y.cpu().numpy(), by_row)
 
 
 def _with_rare_classes_repeated(rows: Rows) -> Rows:
@@ -75,7 +77,12 @@ class Network(Trained):
         network, train = self.build(), _with_rare_classes_repeated(train)
         self.initialize(network, train.x)
         fit, check = ((self.tensor(rows.x), self.tensor(rows.y)) for rows in (train, validation))
-        self.losses_ = train_network(self, network, fit, check, nn.functional.cross_entropy, brier)
+        weights = self.tensor(self.class_weights(train.y).astype(np.float32)) if self.class_weight else None
+        loss, criterion = (
+            partial(nn.functional.cross_entropy, weight=weights),
+            partial(brier, weights=weights),
+        )
+        self.losses_ = train_network(self, network, fit, check, loss, criterion)
         self.keep(network)
 
     @torch.no_grad()

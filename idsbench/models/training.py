@@ -11,7 +11,8 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
-from idsbench.models.base import BLOCK_ROWS, Classifier, Diverged
+from idsbench.models.base import BLOCK_ROWS, Diverged
+from idsbench.models.weighing import Weighing
 from idsbench.support import progress
 from idsbench.support.bounds import Count, Device, Dropout, Positive
 from idsbench.support.parallel import parallel_map
@@ -25,7 +26,7 @@ Loss = Callable[[Tensor, Tensor], Tensor]
 
 
 @dataclass(kw_only=True)
-class Trained(Classifier):
+class Trained(Weighing):
     """The parameters of a model that is, or contains, a network.
 
     Parameters:
@@ -34,7 +35,8 @@ class Trained(Classifier):
         learning_rate: Adam's, at the peak of its one cycle.
         epochs, visits: Without `epochs`, enough to pass over `visits` rows: from 2 to 150.
         patience: The epochs without progress on validation rows after which it stops.
-        step_width: The inputs in a recurrent step. By default 8, 4, 2 or 1: the most that makes five steps.
+        step_width: The inputs in a recurrent step. None takes 8, 4, 2 or 1: the most that makes five steps.
+        bins: A recurrent network also reads a learnt function of each input, with this many pieces.
         steps: Where rows are true sequences, their length. It overrides `step_width`.
     """
 
@@ -45,13 +47,14 @@ class Trained(Classifier):
     epochs: Count | None = None
     visits: Count = 1_500_000
     patience: Count | None = 25
-    step_width: Count | None = None
+    step_width: Count | None = 8
+    bins: Annotated[int, Field(ge=2, le=256)] | None = None
     steps: Count | None = None
     device: Device = "auto"
 
     def network_parameters(self) -> dict[str, Any]:
         """What a committee hands on to a member that is a network."""
-        return {field.name: getattr(self, field.name) for field in fields(Trained)}
+        return {field.name: getattr(self, field.name) for field in fields(Trained)} | {"offsets": False}
 
     def epochs_for(self, rows: int) -> int:
         return self.epochs or min(max(2, round(self.visits / rows)), MOST_EPOCHS)

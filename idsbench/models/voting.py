@@ -33,7 +33,8 @@ class Voting(Committee, Trained):
 
     def members(self) -> list[Classifier]:
         network = MLP(**self.network_parameters())
-        return [network, RandomForest(depth=self.depth, seed=self.seed), KNN(neighbours=self.neighbours)]
+        forest = RandomForest(depth=self.depth, seed=self.seed, class_weight=self.class_weight)
+        return [network, forest, KNN(neighbours=self.neighbours, class_weight=self.class_weight)]
 
     def weigh(self, validation: Rows) -> np.ndarray:
         weights = np.array([self.network_weight, self.forest_weight, self.knn_weight], dtype=float)

@@ -10,15 +10,18 @@ from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import without_duplicates
 from idsbench.data.near_duplicates import NearDuplicates
 from idsbench.detection.detector import Detector, prediction_frame
+from idsbench.detection.importance import permutation_importance
 from idsbench.evaluation import metrics
 from idsbench.evaluation.intervals import intervals
 from idsbench.evaluation.operating import operating_summary
+from idsbench.models.base import VALIDATION_ROWS
 from idsbench.models.prediction import Prediction
 from idsbench.pipeline.inputs import Inputs
 from idsbench.pipeline.result import Findings, FoldSummary, Frequent, Leaks, Searches
 from idsbench.pipeline.settings import Settings
 from idsbench.protocols.split import Split
 from idsbench.support.fingerprints import fingerprint
+from idsbench.support.rows import Rows
 
 PROBES = 200
 
@@ -52,7 +55,7 @@ class FoldOutcome:
     frequent: Frequent
     suspicious_columns: dict[str, float]
     near_duplicates: NearDuplicates
-    probes: np.ndarray
+    validation: Rows
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,8 @@ def evaluate_fold(
             "rows": detector.model.fit_rows_,
             "offered_rows": offered_rows,
             "curves": detector.model.curves(),
+            "vote": detector.model.vote_weights(),
+            "offsets": dict(zip(detector.classes, detector.model.offsets_.tolist(), strict=False)),
         },
         "leaks": {
             "test_rows_in_training": inputs.test_rows_in_training,
@@ -130,7 +135,7 @@ def evaluate_fold(
         frequent,
         inputs.leaks.suspicious,
         inputs.near_duplicates,
-        inputs.parts["validation"].x[:PROBES].copy(),
+        inputs.parts["validation"].sample(VALIDATION_ROWS, 0),
     )
 
 
@@ -188,7 +193,7 @@ def _leaks(folds: list[FoldOutcome], settings: Settings) -> Leaks:
 
 
 def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings: Settings) -> Outcome:
-    """With several folds, metrics pool all folds' rows, and `search` and `training` are the first fold's."""
+    """With several folds, metrics pool all folds' rows, and the rest is the first fold's."""
     first, alarms = folds[0].summary, folds[0].detector.alarms
     predictions = pd.concat([fold.predictions for fold in folds], ignore_index=True).fillna(0)
     repeats, tested = predictions["repeat"].to_numpy(), predictions["row"].to_numpy()
@@ -200,6 +205,11 @@ def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings
         tested = without_duplicates(tested, dataset.row_ids(dataset.columns), dataset.y)
     # Rows of one group are not independent, nor are the attacks of one withheld family.
     independent = dataset.groups is None and settings.protocol.independent_rows
+    validation, importance = folds[0].validation, []
+    if settings.importance:
+        importance = permutation_importance(
+            folds[0].detector, validation, len(dataset.classes), settings.seed
+        )
     result: Findings = {
         "protocol": settings.protocol.name,
         "seed": settings.seed,
@@ -242,12 +252,13 @@ def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings
             "novelty_threshold": alarms.novelty_threshold if alarms.novelty else None,
             **operating_summary(predictions, dataset.classes),
         },
+        "importance": importance,
         "folds": [fold.summary for fold in folds] if len(folds) > 1 else [],
     }
     return Outcome(
         result,
         predictions,
         folds[0].detector if len(folds) == 1 else None,
-        folds[0].probes,
+        validation.x[:PROBES].copy(),
         _split_frame(dataset, folds),
     )

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, TypeAdapter
 from typing_extensions import TypedDict
 
 from idsbench.data.near_duplicates import NearDuplicates
+from idsbench.detection.importance import Importance
 from idsbench.evaluation.metrics import Metrics, known_metric
 from idsbench.evaluation.operating import Operating
 from idsbench.pipeline.clock import STAGES
@@ -75,6 +76,8 @@ class Training(TypedDict):
     rows: int
     offered_rows: int
     curves: dict[str, dict[str, list[float]]]
+    vote: dict[str, float]  # Each member's weight.
+    offsets: dict[str, float]  # By class.
 
 
 class Detection(Operating):
@@ -131,6 +134,7 @@ class Findings(TypedDict):
     confusion: MatrixByPart
     per_class: dict[str, list[dict[str, Any]]]
     detection: Detection
+    importance: list[Importance]
     folds: list[FoldSummary]
 
 

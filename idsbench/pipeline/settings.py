@@ -30,6 +30,7 @@ class Settings:
     novelty_share: Share
     threads: Count | None
     figures: bool
+    importance: bool = True
     data: pd.DataFrame | None  # In place of the training files.
 
     @property

@@ -5,11 +5,10 @@ however far it lies beyond them, so each input's widest gaps and its tails get e
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-import lightgbm
 import numpy as np
 
 from idsbench.support.parallel import library_threads, parallel_map
@@ -51,19 +50,26 @@ def boost(
     rounds: int,
     settings: dict[str, Any],
     *,
-    weights: np.ndarray | None = None,
+    class_weights: np.ndarray | None = None,
     validation: Rows | None = None,
     callbacks: Sequence[Any] = (),
-) -> lightgbm.Booster:
-    """`settings` are LightGBM's. A leaf may always be small enough to hold the rarest class alone."""
+) -> str:
+    """The trees in LightGBM's text format. A leaf may always be small enough for the rarest class alone."""
+    import lightgbm  # Scoring does without it.
+
+    def as_dataset(rows: Rows, reference: Any = None) -> lightgbm.Dataset:
+        weights = None if class_weights is None else class_weights[rows.y]
+        return lightgbm.Dataset(rows.x, rows.y, reference, weights)
+
     counts = np.bincount(train.y)
     leaf_rows = min(settings["min_data_in_leaf"], max(1, len(train) // 20), max(3, int(counts.min()) - 1))
+    alone = settings.get("num_threads") == 1 or train.x.size <= SHARED_CELLS
     edges = parallel_map(lambda values: bin_edges(values, train.y), train.x.T)
     with NamedTemporaryFile("w", suffix=".json") as file:  # LightGBM takes edges only from a file.
         json.dump([{"feature": at, "bin_upper_bound": own} for at, own in enumerate(edges)], file)
         file.flush()
         settings = (
-            {"num_threads": library_threads() if train.x.size > SHARED_CELLS else 1}
+            {"num_threads": 1 if alone else library_threads()}
             | settings
             | {
                 "objective": "binary" if len(counts) == 2 else "multiclass",
@@ -73,20 +79,14 @@ def boost(
                 "min_sum_hessian_in_leaf": 1e-5,  # A class of one row in a million starts about there.
                 "max_delta_step": 5.0,
                 "deterministic": True,
-                "force_col_wise": True,
+                # Sums by row are faster, but their order would depend on the number of threads.
+                "force_row_wise" if alone else "force_col_wise": True,
                 "feature_pre_filter": False,
                 "verbosity": -1,
             }
         )
-        data = lightgbm.Dataset(train.x, train.y, weight=weights)
-        checked = [lightgbm.Dataset(validation.x, validation.y, reference=data)] if validation else []
-        return lightgbm.train(settings, data, rounds, checked, ["validation"], callbacks=list(callbacks))
-
-
-def splits_of(booster: lightgbm.Booster) -> Iterator[tuple[int, dict]]:
-    """Each inner node, as LightGBM describes it, with the number of its tree."""
-    nodes = [(tree["tree_index"], tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    for number, node in nodes:
-        if "split_feature" in node:
-            yield number, node
-            nodes += [(number, node["left_child"]), (number, node["right_child"])]
+        data = as_dataset(train)
+        checked = [as_dataset(validation, data)] if validation else []
+        booster = lightgbm.train(settings, data, rounds, checked, ["validation"], callbacks=list(callbacks))
+    # What follows the trees names the thread count, which is no part of the model.
+    return booster.model_to_string().partition("\nfeature_importances:")[0]

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from idsbench.preprocessing.binning import boost, splits_of
+from idsbench.kernels.boosted_trees import BoostedTrees
+from idsbench.preprocessing.binning import boost
 from idsbench.support.parallel import serial_libraries
 from idsbench.support.rows import Rows, draw_per_class
 
@@ -32,8 +33,9 @@ def split_gains(sample: Rows, seed: int) -> list[dict[float, float]]:
     }
     rounds = min(ROUNDS, max(3, MOST_TREES // len(counts)))
     with serial_libraries():
-        booster = boost(rows, rounds, settings, weights=len(rows) / len(counts) / counts[rows.y])
+        text = boost(rows, rounds, settings, class_weights=len(rows) / len(counts) / counts)
     gains: list[dict[float, float]] = [defaultdict(float) for _ in range(rows.x.shape[1])]
-    for _, split in splits_of(booster):
-        gains[split["split_feature"]][split["threshold"]] += split["split_gain"]
+    trees = BoostedTrees.from_text(text)
+    for column, threshold, gain in zip(trees.inputs, trees.thresholds, trees.gains, strict=True):
+        gains[column][threshold] += gain
     return gains

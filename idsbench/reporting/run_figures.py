@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_curve, roc_curve
 
+from idsbench.evaluation.metrics import METRICS
 from idsbench.pipeline.result import Result
 from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic
+from idsbench.reporting.feature_tables import size_scores
 
 PARTS = {"test": "Test rows", "train": "Training rows", "entire": "All rows"}
 
@@ -60,6 +62,14 @@ def _convergence(searches: dict[str, list[float]], *panels: Any) -> None:
         axes.set(title=name, xlabel="Evaluations", ylabel="Best cost")
 
 
+def _sizes(result: Result, axes: Any) -> None:
+    metric, scores = size_scores(result)
+    axes.plot(list(scores), list(scores.values()), marker="o", markersize=3)
+    axes.axvline(len(result["features"]["selected"]), color="grey", linestyle=":")
+    axes.set(xlabel=f"Features, of {len(result['features']['available'])}", ylabel=METRICS[metric].title)
+    axes.locator_params(axis="x", integer=True)
+
+
 def _training(curves: dict, axes: Any) -> None:
     for colour, (name, losses) in zip(COLOURS, curves.items(), strict=False):
         for part, values in losses.items():
@@ -107,11 +117,16 @@ def run_sketches(result: Result, predictions: pd.DataFrame) -> list[Sketch]:
         sketches.append(
             Sketch(
                 "convergence",
-                "Searches, scored on validation rows.",
+                "Searches, scored on held-out rows.",
                 partial(_convergence, searches),
                 len(searches),
             )
         )
+    if result["search"]["select"]["by_size"]:
+        caption = (
+            "The search's best subset of each size, by its own scorer. The dotted line is the size used."
+        )
+        sketches.append(Sketch("sizes", caption, partial(_sizes, result)))
     if curves := result["training"]["curves"]:
         sketches.append(Sketch("training", "Training curves.", partial(_training, curves)))
     return sketches

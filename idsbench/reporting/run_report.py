@@ -6,6 +6,7 @@ from idsbench.evaluation.metrics import METRICS
 from idsbench.pipeline.result import Result
 from idsbench.reporting import run_tables as tables
 from idsbench.reporting.claim_tables import published_table
+from idsbench.reporting.feature_tables import importance_table, search_table
 from idsbench.reporting.page import Picture, Section, page
 from idsbench.reporting.tables import Cell, Table, as_csv, count, measure
 
@@ -43,6 +44,7 @@ def run_files(result: Result, pictures: list[Picture]) -> dict[str, bytes]:
             ],
             pictures,
         ),
+        Section("Features", tables=[search_table(result), importance_table(result)]),
         Section("Alarms", tables=tables.detection_tables(result)),
         Section(
             "Method",
@@ -69,6 +71,7 @@ def run_files(result: Result, pictures: list[Picture]) -> dict[str, bytes]:
         sections,
     )
     sheets = [tables.confusion_table(result), tables.per_class_table(result), tables.timing_table(result)]
+    sheets += [importance_table(result, None)] if result["importance"] else []
     return {
         **{f"{table.name}.csv": as_csv(table, tables.caveats(result)) for table in sheets},
         **{f"figures/{picture.name}.png": picture.png for picture in pictures},

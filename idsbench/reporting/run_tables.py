@@ -196,5 +196,10 @@ def setup_table(result: Result) -> Table:
         ["Added to keep a class", ", ".join(name for at, name in enumerate(available) if at in added)],
         *left_out_lines(features["left_out"]),
         ["Tuned", ", ".join(f"{name}={value}" for name, value in tuned.items())],
+        ["Vote", ", ".join(f"{name} {share:.0%}" for name, share in result["training"]["vote"].items())],
+        [
+            "Offsets",
+            ", ".join(f"{name} {shift:+.1f}" for name, shift in result["training"]["offsets"].items()),
+        ],
     ]
     return Table("setup", "Data and choices", ["", ""], [row for row in rows if row[1]])

@@ -24,6 +24,7 @@ def upgraded(result: dict) -> dict:
     kept_duplicates = leaks["protocol_leaks"] and not result["config"]["protocol"]["paper_deduplicates"]
     for holder in (result, *result["folds"]):
         holder["search"] = {stage: search_summary(found) for stage, found in holder["search"].items()}
+        holder["training"] |= {"vote": {}, "offsets": {}}
     for attacks in result["detection"]["attacks"].values():
         attacks["curve"] = attacks["curve"] and resolved(
             attacks["curve"], sum(result["confusion"]["test"][0])
@@ -39,6 +40,7 @@ def upgraded(result: dict) -> dict:
             "test_flows": None,
             "frequent": {"rows": 0, "flows": 0, "misjudged_flows": 0},
         },
+        "importance": [],
         "per_flow": None,
         "per_distinct_row": None,
     }

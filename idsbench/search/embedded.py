@@ -4,18 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idsbench.search.gains import TreeJudge
-from idsbench.search.objectives import Objective, cost_of
-from idsbench.search.selection import Selector, decode_subset
+from idsbench.search.gains import TreeJudge, largest
+from idsbench.search.objectives import Objective, cost_of, subset_cost
+from idsbench.search.selection import JudgedSelector
+from idsbench.search.summary import best_of_each_size
 from idsbench.support.bounds import Probability, Share
-from idsbench.support.rows import Rows
 
 
 @dataclass(kw_only=True)
-class TreeGain(Selector):
-    """Keeps the `max_features` (by default, the third) with the most gain in small boosted trees.
+class TreeGain(JudgedSelector):
+    """Keeps the `max_features` with the most gain in small boosted trees.
 
-    Each class counts alike, however rare it is.
+    A rare class counts as much as a common one. By default it keeps a third of the features, or more if a
+    third is clearly worse than all.
 
     Example:
         >>> x = np.random.default_rng(0).random((300, 3))
@@ -25,20 +26,16 @@ class TreeGain(Selector):
 
     keep_classes: bool = True
 
-    def choose(
-        self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
-    ) -> tuple[np.ndarray, dict]:
-        judge = TreeJudge(fit, score, owners, self.seed)
-        merits = judge(judge.everything).merits
-        return decode_subset(merits + 1, self.max_features or max(1, len(merits) // 3)), {}
+    def choose_with(self, judge: TreeJudge, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+        return judge.best_ranked(self.max_features), {}
 
 
 @dataclass(kw_only=True)
-class RFE(Selector):
+class RFE(JudgedSelector):
     """Recursive feature elimination (Guyon et al., 2002) with small boosted trees.
 
     Each round fits the trees again and drops the `step` share of features with the least gain. Of the subsets
-    on the way that have at most `max_features`, the cheapest on validation rows is kept, at the cost that
+    on the way that have at most `max_features`, the cheapest on held-out rows is kept, at the cost that
     `SubsetSearch` minimises.
     """
 
@@ -47,21 +44,20 @@ class RFE(Selector):
     size_weight: Probability = 0.01
     keep_classes: bool = True
 
-    def choose(
-        self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
-    ) -> tuple[np.ndarray, dict]:
-        judge = TreeJudge(fit, score, owners, self.seed)
-        subset, subsets, costs, rounds = judge.everything, [], [], 0
+    def choose_with(self, judge: TreeJudge, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+        (sample, weights), subset, tried, rounds = judge.sample, judge.everything, [], 0
         most = self.max_features or len(subset)
         while True:
             judged, size, rounds = judge(subset), int(subset.sum()), rounds + 1
             if size <= most:
-                loss = cost_of(self.objective, judged.prediction, score.y)
-                subsets.append(subset)
-                costs.append((1 - self.size_weight) * loss + self.size_weight * float(subset.mean()))
+                tried.append(
+                    (subset, cost_of(self.objective, judged.prediction, sample.y, weights[sample.y]))
+                )
             if size == 1:
                 break
             smaller = min(size - 1, max(1, round(size * (1 - self.step))))
-            subset = decode_subset((judged.merits + 1) * subset, most if smaller < most < size else smaller)
-        facts = {"evaluations": rounds, "distinct": rounds, "best_cost": min(costs)}
-        return subsets[int(np.argmin(costs))], facts | {"convergence": np.minimum.accumulate(costs)}
+            subset = largest((judged.merits + 1) * subset, most if smaller < most < size else smaller)
+        costs = [subset_cost(loss, mask, self.size_weight) for mask, loss in tried]
+        facts: dict = {"evaluations": rounds, "distinct": rounds, "best_cost": min(costs)}
+        facts |= {"convergence": np.minimum.accumulate(costs), "by_size": best_of_each_size(tried)}
+        return tried[int(np.argmin(costs))][0], facts

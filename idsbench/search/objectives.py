@@ -15,14 +15,29 @@ def cost_of(
 ) -> float:
     """From 0 to 2. `counts` says how many rows each one stands for."""
     if objective == "brier":
-        rows = np.repeat(np.arange(len(true)), 1 if counts is None else counts)
-        return squared_error(prediction.probabilities[rows], true[rows])
+        return squared_error(prediction.probabilities, true, counts)
     matrix = confusion(true, prediction.decisions, prediction.probabilities.shape[1], counts)
     if objective == "error":
         return float((matrix.sum() - matrix.trace()) / matrix.sum())
     return 1 - float(METRICS[objective].of_confusion(matrix.astype(float)))  # type: ignore[misc]
 
 
-def voted(votes: np.ndarray) -> Prediction:
-    """From votes by class. Equal votes go to the lower class number."""
-    return Prediction(votes / votes.sum(axis=1, keepdims=True), votes.argmax(axis=1))
+def cost_of_votes(
+    objective: Objective,
+    votes: np.ndarray,
+    true: np.ndarray,
+    counts: np.ndarray,
+    class_weights: np.ndarray | None,
+) -> float:
+    """From votes by class. Equal votes go to the lower class number.
+
+    `class_weights` marks the rows as a sample of the voters themselves, so each one's own vote is taken out.
+    """
+    if class_weights is not None:
+        votes, counts = votes - np.eye(votes.shape[1])[true], counts * class_weights[true]
+    shares = votes / votes.sum(axis=1, keepdims=True)
+    return cost_of(objective, Prediction(shares, votes.argmax(axis=1)), true, counts)
+
+
+def subset_cost(loss: float, mask: np.ndarray, size_weight: float) -> float:
+    return float((1 - size_weight) * loss + size_weight * mask.mean())

@@ -18,10 +18,12 @@ from idsbench.models.adapters import as_classifier
 from idsbench.optimizers.base import Optimizer
 from idsbench.optimizers.eda import EDA
 from idsbench.preprocessing.balancing import Balancer
+from idsbench.search.gains import TreeJudge, largest
+from idsbench.search.guide import Guide, guide_for
 from idsbench.search.knn_scorer import knn_costs
 from idsbench.search.loop import minimize
-from idsbench.search.objectives import Objective
-from idsbench.search.summary import SearchSummary, search_summary
+from idsbench.search.objectives import Objective, subset_cost
+from idsbench.search.summary import SearchSummary, best_of_each_size, search_summary
 from idsbench.search.trials import balanced, search_rows, trial
 from idsbench.support.bounds import Count, Device, Probability, Seed
 from idsbench.support.devices import resolve_device
@@ -32,9 +34,7 @@ from idsbench.support.rows import Rows
 
 def decode_subset(point: np.ndarray, most: int | None = None) -> np.ndarray:
     """Keep the coordinates above 0.5. An empty or over-large subset keeps the largest ones instead."""
-    mask = np.zeros(len(point), dtype=bool)
-    mask[np.argsort(-point, kind="stable")[: np.clip((point > 0.5).sum(), 1, most or len(point))]] = True
-    return mask
+    return largest(point, np.clip((point > 0.5).sum(), 1, most or len(point)))
 
 
 @dataclass(kw_only=True)
@@ -46,7 +46,7 @@ class Selector(SelectorMixin, BaseEstimator):
     Parameters:
         rows: The most rows that `choose` is given.
         max_features: The most features to keep, for selectors that have a use for it.
-        keep_classes: Add features until no class is lost that all features detect on validation rows.
+        keep_classes: Add features until no class is lost that all features detect on held-out rows.
         seed: Draw all random numbers from it. A run sets it.
 
     Example:
@@ -72,11 +72,15 @@ class Selector(SelectorMixin, BaseEstimator):
         gives each input's feature, and `categorical` marks the inputs that encode categories.
         """
 
+    def choose_with(self, judge: TreeJudge, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+        return self.choose(judge.fit, judge.score, judge.owners, categorical)
+
     def select(
         self, train: Rows, validation: Rows, owners: np.ndarray, categorical: np.ndarray
     ) -> tuple[np.ndarray, SearchSummary]:
         fit, score = search_rows(train, validation, self.rows, self.seed)
-        mask, summary = self.choose(fit, score, owners, categorical)
+        judge = TreeJudge(fit, score, owners, self.seed)
+        mask, summary = self.choose_with(judge, categorical)
         mask = np.asarray(mask)
         if mask.shape != (owners.max() + 1,) or not np.isin(mask, [0, 1]).all() or not mask.any():
             raise UserError(
@@ -84,10 +88,8 @@ class Selector(SelectorMixin, BaseEstimator):
             )
         mask, facts = mask.astype(bool), {"fit_rows": len(fit), "score_rows": len(score), **(summary or {})}
         if self.keep_classes:
-            from idsbench.search.gains import TreeJudge  # LightGBM is imported only where it is needed.
-
             chosen = mask
-            mask, lost = TreeJudge(fit, score, owners, self.seed).mended(chosen, self.max_features)
+            mask, lost = judge.mended(chosen, self.max_features)
             facts |= {"added_features": np.flatnonzero(mask & ~chosen), "lost_classes": lost}
         return mask, search_summary(facts)
 
@@ -111,15 +113,29 @@ class Selector(SelectorMixin, BaseEstimator):
         return self.support_
 
 
+class JudgedSelector(Selector):
+    """A selector that asks boosted trees. The check of `keep_classes` then reuses their answers."""
+
+    @abstractmethod
+    def choose_with(self, judge: TreeJudge, categorical: np.ndarray) -> tuple[np.ndarray, dict]: ...
+
+    def choose(
+        self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
+    ) -> tuple[np.ndarray, dict]:
+        return self.choose_with(TreeJudge(fit, score, owners, self.seed), categorical)
+
+
 @dataclass(kw_only=True)
-class SubsetSearch(Selector):
+class SubsetSearch(JudgedSelector):
     """Selects features with an optimiser.
 
-    It minimises (1 − size_weight)·loss + size_weight·(share of features kept) on validation rows.
+    It minimises (1 − size_weight)·loss + size_weight·(share of features kept) on held-out rows.
 
     Parameters:
         optimizer: Any `Optimizer`; by default, `EDA`.
         objective: The loss: one minus `macro_f1`, `balanced_accuracy` or `mcc`; or `error` or `brier`.
+        ranked_start: Start from the subset of `TreeGain`, and try no larger one. The neighbours then
+            vote on each row with that row left out, and trees choose between their best subset and the start.
         evaluations: How many subsets it may try.
         scorer: `knn` for a fast vote of `neighbours`, or `model`. By default, the model if there is one.
         model: One of ours, any scikit-learn classifier, or the class of a `torch.nn.Module`.
@@ -136,6 +152,7 @@ class SubsetSearch(Selector):
     optimizer: Optimizer | None = None
     objective: Objective = "macro_f1"
     keep_classes: bool = True
+    ranked_start: bool = True
     evaluations: Count = 400
     size_weight: Probability = 0.01
     scorer: Literal["knn", "model"] | None = None
@@ -145,11 +162,15 @@ class SubsetSearch(Selector):
     balancer: Balancer | None = None
     visits: Count | None = 100_000
 
+    @property
+    def _asks_model(self) -> bool:
+        return self.scorer == "model" or (self.scorer is None and self.model is not None)
+
     def losses(
-        self, fit: Rows, score: Rows, categorical: np.ndarray
+        self, fit: Rows, score: Rows, categorical: np.ndarray, guide: Guide | None = None
     ) -> Callable[[Sequence[np.ndarray]], list[float]]:
         """The function from masks of inputs to their losses."""
-        if self.scorer == "model" or (self.scorer is None and self.model is not None):
+        if self._asks_model:
             if self.model is None:
                 raise UserError("scorer='model' needs a model.")
             model = as_classifier(self.model, self.seed)
@@ -160,33 +181,51 @@ class SubsetSearch(Selector):
                     model, {}, fit.inputs(mask), score.inputs(mask), self.visits, {}, self.objective
                 ),
             )
+        fit, score, weights = (
+            (guide.pool, guide.queries, guide.class_weights) if guide else (fit, score, None)
+        )
         # The tree is exact, and does a small part of the tensor code's arithmetic, so `auto` takes it too.
         if self.device != "cuda":
-            return partial(knn_costs, fit, score, k=self.neighbours, objective=self.objective)
+            return partial(
+                knn_costs, fit, score, k=self.neighbours, objective=self.objective, class_weights=weights
+            )
         from idsbench.search.tensor_scorer import TensorScorer
 
-        return TensorScorer(fit, score, self.neighbours, resolve_device(self.device), self.objective)
+        return TensorScorer(fit, score, self.neighbours, resolve_device(self.device), self.objective, weights)
 
-    def choose(
-        self, fit: Rows, score: Rows, owners: np.ndarray, categorical: np.ndarray
-    ) -> tuple[np.ndarray, dict]:
-        losses = self.losses(fit, score, categorical)
+    def _cost(self, loss: float, mask: np.ndarray) -> float:
+        return subset_cost(loss, mask, self.size_weight)
+
+    def choose_with(self, judge: TreeJudge, categorical: np.ndarray) -> tuple[np.ndarray, dict]:
+        guide = guide_for(judge, self.max_features) if self.ranked_start else None
+        leanings, most = (guide.leanings, guide.start.sum()) if guide else (0, self.max_features)
+        losses = self.losses(judge.fit, judge.score, categorical, guide)
+        tried: list[tuple[np.ndarray, float]] = []
 
         def costs(subsets: list[bytes]) -> list[float]:
             masks = [np.frombuffer(subset, bool) for subset in subsets]
-            found = zip(losses([mask[owners] for mask in masks]), masks, strict=True)
-            return [(1 - self.size_weight) * loss + self.size_weight * mask.mean() for loss, mask in found]
+            found = list(zip(masks, losses([mask[judge.owners] for mask in masks]), strict=True))
+            tried.extend(found)
+            return [self._cost(loss, mask) for mask, loss in found]
 
         minimum = minimize(
             self.optimizer or EDA(),
-            owners.max() + 1,
-            lambda point: decode_subset(point, self.max_features).tobytes(),
+            len(judge.everything),
+            lambda point: decode_subset(point + leanings, most).tobytes(),
             costs,
             evaluations=self.evaluations,
             seed=self.seed,
             name="Selecting features",
+            given=[guide.start.tobytes()] if guide else [],
         )
-        return np.frombuffer(minimum.best, bool).copy(), minimum.summary()
+        best = np.frombuffer(minimum.best, bool).copy()
+        facts = minimum.summary() | {"by_size": best_of_each_size(tried)}
+        if not guide:
+            return best, facts
+        facts |= {"start_features": np.flatnonzero(guide.start), "found_features": np.flatnonzero(best)}
+        if not self._asks_model:  # The best of hundreds of tries is partly luck, which trees do not share.
+            best = min(best, guide.start, key=lambda mask: self._cost(judge(mask).losses.mean(), mask))
+        return best, facts | {"kept_start": np.array_equal(best, guide.start)}
 
 
 class MutualInformation(Selector):

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from idsbench.search.objectives import Objective, cost_of, voted
+from idsbench.search.objectives import Objective, cost_of_votes
 from idsbench.support.parallel import blocks
 from idsbench.support.rows import Rows
 
@@ -25,9 +25,17 @@ def kth_smallest(values: Tensor, k: int) -> Tensor:
 class TensorScorer:
     """Keeps the rows on the device. Its sums round differently, so a near-tie can fall the other way."""
 
-    def __init__(self, fit: Rows, score: Rows, k: int, device: str, objective: Objective = "error") -> None:
-        self.objective = objective
-        self.k, self.count = min(k, len(fit)), len(fit)
+    def __init__(
+        self,
+        fit: Rows,
+        score: Rows,
+        k: int,
+        device: str,
+        objective: Objective = "error",
+        class_weights: np.ndarray | None = None,
+    ) -> None:
+        self.objective, self.class_weights = objective, class_weights
+        self.k, self.count = min(k + (class_weights is not None), len(fit)), len(fit)
         self.score, self.truth = torch.tensor(score.x, device=device), score.y
         # Rows are padded to whole runs, with rows that cast no vote.
         padding = ((0, -len(fit) % RUN), (0, 0))
@@ -48,4 +56,7 @@ class TensorScorer:
             distances[..., self.count :] = torch.inf
             votes.append(distances.le_(kth_smallest(distances, self.k)) @ self.ballots)
         by_subset = torch.cat(votes).transpose(0, 1).cpu().numpy().astype(float)
-        return [cost_of(self.objective, voted(each), self.truth) for each in by_subset]
+        once = np.ones(len(self.truth), int)
+        return [
+            cost_of_votes(self.objective, each, self.truth, once, self.class_weights) for each in by_subset
+        ]

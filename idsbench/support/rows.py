@@ -61,3 +61,15 @@ def stratified_cap(labels: np.ndarray, cap: int, seed: int) -> np.ndarray:
     running = np.round(np.cumsum(rest) * max(0, cap - floor.sum()) / max(1, rest.sum())).astype(int)
     quotas = floor + np.diff(running, prepend=0)
     return np.flatnonzero(draw_per_class(labels, quotas, np.random.default_rng(seed)))
+
+
+def evened_sample(rows: Rows, cap: int, seed: int) -> tuple[Rows, np.ndarray]:
+    """About `cap` rows, rare classes whole; and how many rows one of each class then stands for.
+
+    A class's quota grows as the fourth root of its size.
+    """
+    counts = np.bincount(rows.y)
+    options = np.minimum(counts, np.ceil(np.geomspace(1, cap, 400)[:, None] * counts**0.25)).astype(int)
+    quotas = options[np.searchsorted(options.sum(axis=1)[1:], cap, "right")]
+    drawn = draw_per_class(rows.y, quotas, np.random.default_rng(seed))
+    return rows.take(drawn), counts / np.maximum(quotas, 1)

@@ -23,6 +23,7 @@ from idsbench.models.kernels import KELM, SVM, OneClassSVM
 from idsbench.models.layers import Recurrent
 from idsbench.models.prediction import Prediction
 from idsbench.models.recurrent import GRU, BiLSTM
+from idsbench.search.trials import trial
 from idsbench.support.rows import Rows, joined
 
 
@@ -98,7 +99,7 @@ def test_early_stopping_keeps_the_best_epoch():
 
 @pytest.mark.parametrize(("inputs", "shape"), [(41, (6, 8)), (77, (10, 8)), (20, (5, 4)), (4, (4, 1))])
 def test_rows_become_steps(inputs, shape):
-    assert GRU().layers(inputs, 2)[0](torch.ones(1, inputs)).shape[1:] == shape
+    assert GRU(step_width=None).layers(inputs, 2)[0](torch.ones(1, inputs)).shape[1:] == shape
 
 
 def test_elm_is_ridge_regression_on_its_hidden_layer():
@@ -139,7 +140,7 @@ def test_em_equals_scikit_learn():
 def test_a_stored_tree_walks_as_scikit_learns_does():
     rows, test = noisy(3), noisy(3, 1)
     forest = RandomForest(trees=1, depth=6).fit(rows.x, rows.y, rows)
-    drawn, weights = np.unique(forest.bootstrap(len(rows), 0), return_counts=True)
+    drawn, weights = np.unique(forest.bootstrap(rows.y, 0), return_counts=True)
     tree = DecisionTreeClassifier(max_depth=6, max_features="sqrt", random_state=0).fit(
         rows.x[drawn], rows.y[drawn], weights
     )
@@ -178,7 +179,7 @@ def test_the_blend_learns_from_validation_rows_but_its_trials_do_not():
         corner.x + np.float32([3, 0, 0, 0, 0, 0]), 1 - corner.y
     )  # Far off, and labelled in reverse.
     validation, blend = joined(blobs(300, 2, seed=2), corner), Blend(epochs=30, batch_size=32, patience=None)
-    assert blend.trial_cost(train, validation, {}) > 0.1
+    assert trial(blend, {}, train, validation, None, {}) > 0.1
     assert np.mean(blend.fit(train.x, train.y, validation).predict(validation.x) != validation.y) < 0.03
     assert blend.fit_rows_ == 700 and len(blend.curves()) == len(blend.members_)
 

@@ -19,12 +19,14 @@ from idsbench.support.catalogue import options
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 HARD_VOTE = {"check_classifiers_train": "A hard vote's decision need not be the likeliest class."}
+OFFSETS = {"check_classifiers_train": "With offsets, the decision need not be the likeliest class."}
 ONE_CLASS = {"check_classifiers_train": "It learns benign traffic, and cannot tell other classes apart."}
 FLOAT32 = dict.fromkeys(
     ["check_methods_sample_order_invariance", "check_methods_subset_invariance"],
     "They ask for 1e-7 or less. A network's float32 rounding depends on a row's place in its block.",
 )
-EXCEPTIONS = {"ensemble": HARD_VOTE, "majority_vote": HARD_VOTE, "kode": HARD_VOTE}
+WEIGHTS = {"check_class_weight_classifiers": "`class_weight` takes the name of a rule, not a dictionary."}
+EXCEPTIONS = {"ensemble": OFFSETS, "blend": OFFSETS, "majority_vote": HARD_VOTE, "kode": HARD_VOTE}
 EXCEPTIONS |= {"one_class_svm": ONE_CLASS, "dbscan": ONE_CLASS}
 # These are for several labels to a row; the last holds a scoring function, which a config would have to name.
 NOT_SAVED = {"ClassifierChain", "MultiOutputClassifier", "TunedThresholdClassifierCV"}
@@ -42,7 +44,7 @@ def test_models(name, monkeypatch):
     model = model.with_parameters(**{key: 10 for key in ("trees", "elm_units") if hasattr(model, key)})
     # The checks label rows 1 and 2, or "one" and "two". A model of benign traffic asks which that is.
     monkeypatch.setattr(type(model), "needs_benign", False)
-    excepted = EXCEPTIONS.get(name, {}) | (FLOAT32 if hasattr(model, "epochs") else {})
+    excepted = WEIGHTS | EXCEPTIONS.get(name, {}) | (FLOAT32 if hasattr(model, "epochs") else {})
     assert {check: error for check, error in failures(model).items() if check not in excepted} == {}
 
 

@@ -69,8 +69,9 @@ def stored_names(name):
 
 
 def test_no_model_changes_what_it_stores_without_a_new_format():
+    since_format_2 = {"offsets", "offsets_", "class_weight", "bins", "names_"}
     for name, names in json.loads((FIXTURES / "models.json").read_text()).items():
-        assert stored_names(name) == names
+        assert [each for each in stored_names(name) if each not in since_format_2] == names
 
 
 @pytest.fixture

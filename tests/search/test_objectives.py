@@ -19,7 +19,13 @@ ORACLES = {
     "balanced_accuracy": lambda true, found: 1 - metrics.balanced_accuracy_score(true, found),
     "mcc": lambda true, found: 1 - metrics.matthews_corrcoef(true, found),
 }
-BY_ERROR = ["selector=hho_efdm", "selector.objective=error", "selector.size_weight=0.3", "budget=standard"]
+BY_ERROR = [
+    "selector=hho_efdm",
+    "selector.objective=error",
+    "selector.ranked_start=false",
+    "selector.size_weight=0.3",
+    "budget=standard",
+]
 
 
 @pytest.mark.parametrize("objective", [*ORACLES, "brier"])
@@ -67,4 +73,5 @@ def test_the_controls_find_the_informative_columns(name):
 def test_the_papers_keep_their_own_costs(experiment):
     chosen = settings(f"experiment={experiment}", "tuner=mvo")
     assert (chosen.selector.objective, chosen.selector.keep_classes) == ("error", False)
+    assert not (chosen.selector.ranked_start or chosen.model.offsets or chosen.model.bins)
     assert chosen.tuner.objective == ("brier" if experiment == "dto_woa" else "error")

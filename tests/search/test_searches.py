@@ -45,9 +45,9 @@ def test_the_subset_returned_is_the_one_that_was_scored():
     x = rng.random((900, 10), np.float32)
     fit, score = Rows(x, (x[:, 0] + x[:, 7] > 1).astype(int)).split(0.3, 0)
     owners = np.array([0, 1, 2, 3, 4, 5, 6, 7, 7, 7])
-    mask, summary = SubsetSearch(optimizer=HHO(), evaluations=60, max_features=3, keep_classes=False).select(
-        fit, score, owners, owners < 0
-    )
+    mask, summary = SubsetSearch(
+        optimizer=HHO(), evaluations=60, max_features=3, keep_classes=False, ranked_start=False
+    ).select(fit, score, owners, owners < 0)
     assert len(mask) == 8 and mask.sum() <= 3
     assert summary["best_cost"] == pytest.approx(
         0.99 * knn_costs(fit, score, [mask[owners]], objective="macro_f1")[0] + 0.01 * mask.mean()
@@ -64,6 +64,7 @@ def test_selection_finds_the_informative_columns(overrides):
             *overrides,
             "selector.objective=error",
             "selector.keep_classes=false",
+            "selector.ranked_start=false",
             f"preprocessing={scaling}",
             "budget=standard",
             "model=knn",
