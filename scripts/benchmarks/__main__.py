@@ -11,6 +11,10 @@ from idsbench.reporting.tables import as_markdown
 BENCHMARKS = {
     "subsets": "subsets.against_peers",
     "sizes": "subsets.by_size",
+    "selection": "quality.selection",
+    "wrappers": "quality.wrappers",
+    "networks": "quality.networks",
+    "recommended": "quality.recommended",
     "training": "networks.training",
     "tuning": "networks.tuning",
     "shortcuts": "shortcuts.against_full_searches",

@@ -18,7 +18,12 @@ from idsbench.support.rows import Rows, joined
 
 COMPOSER = Composer()
 # For benchmarks that judge a search by its error rate.
-BY_ERROR = ["selector.objective=error", "selector.keep_classes=false", "tuner.objective=error"]
+BY_ERROR = [
+    "selector.objective=error",
+    "selector.keep_classes=false",
+    "selector.ranked_start=false",
+    "tuner.objective=error",
+]
 
 
 def settings(*overrides: str) -> Settings:
