@@ -33,6 +33,10 @@ dataset:
   label: null
   benign: null
   ignore: []
+  label_in_path: null
+  rules: null
+  rename: null
+  features: _default_
   drop: []
   keep: []
   group: null

@@ -17,6 +17,10 @@ from idsbench.cli.main import main
 from idsbench.config.assembling import assemble
 from idsbench.config.composing import Composer
 from idsbench.data.demo import MARK, simulate
+from idsbench.readers.formats import read_blocks
+from idsbench.readers.packing import Content, unpacked
+from idsbench.readers.reading import Reading
+from idsbench.readers.sources import naming
 from idsbench.support.rows import Rows
 
 ROOT = Path(__file__).parent.parent
@@ -54,6 +58,11 @@ def refusal(*words):
     return lines[0]
 
 
+def audit(path, *overrides):
+    printed = cli("data", "audit", "dataset=file", f"dataset.path={path}", *overrides, "--json")
+    return json.loads(printed[printed.index("{") :])
+
+
 def process(*words, **options):
     done = subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -75,6 +84,13 @@ def real(name):
         pytest.skip("$IDSBENCH_DATA is not set")
     assert (REAL_DATA / name).exists(), f"$IDSBENCH_DATA has no {name}"
     return REAL_DATA / name
+
+
+def blocks_in(chunks, name="", **keys):
+    """Every column of these bytes. Only `label` is kept as text."""
+    reading = Reading(lambda name, role: name == "label", lambda name, role: True, **keys)
+    with naming(name):
+        return list(read_blocks(*unpacked(Content(name, iter(chunks))), reading))
 
 
 def flows(rows=600, day=0):

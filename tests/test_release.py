@@ -9,7 +9,9 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pandas as pd
 import pytest
+import sensors
 from support import COMPOSER, ROOT, real
 
 from idsbench.evaluation.metrics import METRICS
@@ -53,11 +55,33 @@ def test_a_wheel_built_from_a_git_url_runs_the_readmes_commands_outside_the_chec
     assert list(Path("outputs").rglob("report.tex"))
 
 
+def sensor_files():
+    """The tutorials' inputs. Returns a `tail` that follows conn.log while its last rows are written."""
+    monday, tuesday = sensors.simulate(1500), sensors.simulate(400, seed=1)
+    Path("monday.pcap").write_bytes(sensors.pcap(monday))
+    Path("tuesday.pcap").write_bytes(sensors.pcap(tuesday))
+    Path("labelled").mkdir()
+    Path("labelled/conn.log").write_text(sensors.zeek_tsv(monday, labelled=True))
+    lines = sensors.zeek_tsv(tuesday).splitlines(keepends=True)
+    Path("conn.log").write_text("".join(lines[:100]))
+    Path("rest").write_text("".join(lines[100:]))
+    return 'tail() { (sleep 1; cat rest >> conn.log) & command tail --pid=$! "$@"; }\n'
+
+
 @pytest.mark.parametrize(("title", "text"), TUTORIALS, ids=[title for title, _ in TUTORIALS])
 def test_tutorial(title, text):
     if "dataset=nsl_kdd protocol=paper" in text:
         real("nsl_kdd")
-    printed = shell("\n".join(re.findall(r"```sh\n(.*?)```", text, re.S)), Path(sys.executable).parent)
+    script = "\n".join(re.findall(r"```sh\n(.*?)```", text, re.S))
+    if "monday.pcap" in text or "conn.log" in text:
+        script = sensor_files() + script
+    printed = shell(script, Path(sys.executable).parent)
+    if "monday.pcap" in text or "conn.log" in text:
+        alerts = pd.read_json("alerts.json", lines=True)
+        hostile = sum(flow.label != "benign" for flow in sensors.simulate(400, seed=1))
+        assert (
+            hostile * 0.9 < (alerts["src_ip"].isin(sensors.ATTACKERS)).sum() and len(alerts) < hostile * 1.1
+        )
     assert "Leaderboard" in printed or "alarms" in printed
 
 

@@ -1,2 +1,2 @@
-# Your own labelled table: CSV, TSV, Parquet, ARFF or xlsx, as a file, folder, glob or archive
+# Your own traffic: tables, Zeek or Suricata logs, NetFlow or captures, as a file, folder, glob or archive
 path: null

@@ -1,4 +1,4 @@
-"""`idsbench data list`, `fetch` and `audit`."""
+"""`idsbench data list`, `fetch`, `audit` and `flows`."""
 
 import json
 from argparse import Namespace
@@ -11,7 +11,7 @@ from idsbench.config.overrides import tolerant
 from idsbench.data.description import Description
 from idsbench.data.fetch import default_folder, fetch, is_present
 from idsbench.reporting.tables import Cell, Table
-from idsbench.support.atomic import write_files
+from idsbench.support.atomic import replacing, write_files
 from idsbench.support.catalogue import options, summary
 from idsbench.support.errors import UserError
 from idsbench.support.targets import importing_from
@@ -53,14 +53,24 @@ def _fetch(description: Description, target: Path | None) -> None:
 
 
 def _audit(config: dict, own: Path | None, as_json: bool) -> None:
-    from idsbench.data.audit import audit
+    from idsbench.data.audit import audit, audit_without_labels
+    from idsbench.data.dataset import dataset_in
+    from idsbench.data.labels import NoLabels
+    from idsbench.data.locate import locate
     from idsbench.protocols.overlap import overlaps
     from idsbench.reporting.audit_tables import audit_tables
 
     protocol = protocol_of(config, own)
+    description, seed = protocol.describe(described(config)), config["seed"]
     with console.showing_progress():
-        dataset = protocol.load(described(config))
-        found = audit(dataset, overlaps(dataset, protocol, config["seed"]), config["seed"])
+        files = locate(description, protocol.uses_test_file)
+        try:
+            dataset = dataset_in(description, files)
+            found = audit(dataset, overlaps(dataset, protocol, seed), seed)
+        except NoLabels as cause:
+            if description.label:
+                raise
+            found = audit_without_labels(description, files, str(cause))
     if as_json:
         print(json.dumps(found, indent=1))
         return
@@ -69,14 +79,41 @@ def _audit(config: dict, own: Path | None, as_json: bool) -> None:
         console.say(note, "yellow")
 
 
+def _flows(description: Description, out: Path | None, force: bool) -> None:
+    from idsbench.cli.destinations import check_table_destination
+    from idsbench.data.export import flow_columns
+    from idsbench.data.locate import locate
+    from idsbench.reporting.flow_files import write_flows
+
+    if not out:
+        raise UserError("Name the table to write with --out FILE.")
+    files = locate(description, with_test=False)
+    check_table_destination(out, [source.path for source in files.training], force)
+    with console.showing_progress():
+        columns, notes = flow_columns(description, files)
+    with replacing(out) as stream:
+        write_flows(stream, columns, out.suffix.lower() == ".parquet")
+    console.say(f"{len(next(iter(columns.values()))):,} flows with {len(columns):,} columns are in {out}")
+    for note in notes:
+        console.say(note, "yellow")
+
+
 def execute(arguments: Namespace) -> int:
     composer = Composer(arguments.config_dir)
-    overrides = [tolerant(word if "=" in word else f"dataset={word}", False) for word in arguments.overrides]
+    words = arguments.overrides
+    if arguments.action == "flows":
+        if not words:
+            raise UserError("Name the source: idsbench data flows FILE --out FILE.")
+        is_described = any(word.startswith("dataset=") for word in words[1:])
+        words = [*["dataset=file"] * (not is_described), f"dataset.path={words[0]}", *words[1:]]
+    overrides = [tolerant(word if "=" in word else f"dataset={word}", False) for word in words]
     if arguments.action == "list":
         _list(composer)
     elif arguments.action == "audit":
         with importing_from(composer.own):
             _audit(composer.config(overrides, ["dataset", "protocol"]), composer.own, arguments.json)
+    elif arguments.action == "flows":
+        _flows(described(composer.config(overrides, ["dataset"])), arguments.out, arguments.force)
     elif overrides:
         _fetch(described(composer.config(overrides, ["dataset"])), arguments.to)
     else:

@@ -1,7 +1,8 @@
-"""Where `predict` may write. No input, and no file of another kind, is ever lost."""
+"""Where commands may write. No input, and no file of another kind, is ever lost."""
 
 import os
 import stat
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
@@ -30,10 +31,7 @@ def _holds_json_lines(path: Path) -> bool:
     return first.startswith(b"{") and first.endswith(b"}")
 
 
-def check_destinations(
-    out: Path | IO | None, alerts: Path | IO | None, inputs: list[Path | IO], force: bool
-) -> None:
-    """`force` allows a file of another kind to be replaced or added to, but never an input."""
+def _check_places(out: Path | IO | None, alerts: Path | IO | None, inputs: Sequence[Path | IO]) -> None:
     if isinstance(out, Path) and out.suffix.lower() not in (".csv", ".parquet"):
         raise UserError(f"--out must end in .csv or .parquet, which {out} does not.")
     outputs = [place for place in (out, alerts) if place is not None]
@@ -44,6 +42,19 @@ def check_destinations(
         if _identity(place) in read:
             name = place if isinstance(place, Path) else "Standard output"
             raise UserError(f"{name} is an input, and would be overwritten. Choose another name.")
+
+
+def check_table_destination(out: Path, inputs: Sequence[Path], force: bool) -> None:
+    _check_places(out, None, inputs)
+    if _has_content(out) and not force:
+        raise UserError(f"{out} exists. Choose another name, or add --force.")
+
+
+def check_destinations(
+    out: Path | IO | None, alerts: Path | IO | None, inputs: list[Path | IO], force: bool
+) -> None:
+    """`force` allows a file of another kind to be replaced or added to, but never an input."""
+    _check_places(out, alerts, inputs)
     if force:
         return
     if isinstance(out, Path) and _has_content(out) and not holds_scores(out):

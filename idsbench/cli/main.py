@@ -15,7 +15,7 @@ COMMANDS = {
     "run": "Run one experiment, or with -m a sweep",
     "report": "Compare finished runs",
     "predict": "Score new traffic with a run's detector",
-    "data": "List, download or audit datasets",
+    "data": "List, download or audit datasets, or write any source as a table",
     "list": "Show every option of every config group",
 }
 
@@ -32,15 +32,17 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"idsbench {command}", description=COMMANDS[command] + ".")
     add = parser.add_argument
     if command == "data":
-        add("action", choices=["list", "fetch", "audit"])
+        add("action", choices=["list", "fetch", "audit", "flows"])
         add(
             "overrides",
             nargs="*",
-            metavar="NAME | KEY=VALUE",
-            help="a dataset's name, or overrides as for `run`",
+            metavar="NAME | FILE | KEY=VALUE",
+            help="a dataset's name, or for `flows` a source; and overrides as for `run`",
         )
         add("--to", type=Path, metavar="DIR", help="fetch: the folder to fill (default: the dataset's own)")
         add("--json", action="store_true", help="audit: print JSON")
+        add("--out", type=Path, metavar="FILE", help="flows: the table to write, as .csv or .parquet")
+        add("--force", action="store_true", help="flows: replace that file if it exists")
     if command == "run":
         parser.epilog = (
             "Example: idsbench run dataset=nsl_kdd selector=hho_efdm model=ensemble. See `idsbench list`."
@@ -77,13 +79,20 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--metric", default="macro_f1", help="what to rank and test by (default: macro_f1)")
     if command == "predict":
         add("run", type=Path, metavar="RUN_DIR")
-        add("file", metavar="FILE", help="a file, folder, glob or archive; - for CSV on standard input")
+        add("file", metavar="FILE", help="a file, folder, glob or archive; - for standard input")
         add(
             "--out",
             metavar="FILE",
             help="predictions, as .csv or .parquet; - for standard output, the default",
         )
         add("--alerts", metavar="FILE", help="append alarms here as EVE JSON Lines; - for standard output")
+        add(
+            "--rename",
+            action="append",
+            default=[],
+            metavar="OLD=NEW",
+            help="give a column the detector's name",
+        )
         add("--force", action="store_true", help="write to a file that is not an earlier output of predict")
         add(
             "--decimal", choices=["point", "comma"], help="the decimal mark, where the file leaves it unclear"

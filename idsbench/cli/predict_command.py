@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import IO, BinaryIO
@@ -12,9 +11,8 @@ from idsbench.cli.destinations import check_destinations
 from idsbench.detection.detector import prediction_frame
 from idsbench.detection.eve import alert_lines
 from idsbench.detection.tally import Tally
-from idsbench.readers.blocks import Block, Reading
-from idsbench.readers.delimited import arriving_chunks, text_blocks
-from idsbench.readers.sources import Source, find_sources
+from idsbench.readers.finding import blocks_of, find_sources
+from idsbench.readers.sources import PipeSource
 from idsbench.reporting.prediction_files import prediction_writer
 from idsbench.reporting.tally_tables import tally_summary
 from idsbench.runs.detector_files import read_detector
@@ -29,11 +27,10 @@ def _place(name: str | None) -> Path | IO | None:
     return sys.stdout if name == STANDARD else Path(name) if name else None
 
 
-def _blocks(sources: list[Source], reading: Reading) -> Iterator[Block]:
-    """Of the sources, or of standard input if there are none."""
-    if not sources:
-        return text_blocks("Standard input", arriving_chunks(sys.stdin.fileno()), reading)
-    return (block for source in sources for block in source.blocks(reading))
+def _renames(pairs: list[str]) -> dict[str, str]:
+    if unclear := [pair for pair in pairs if not all(pair.partition("="))]:
+        raise UserError(f"--rename takes OLD=NEW, not {unclear[0]!r}.")
+    return dict(pair.split("=", 1) for pair in pairs)
 
 
 def _opened(name: str, mode: str | None) -> AbstractContextManager[BinaryIO]:
@@ -47,18 +44,21 @@ def _opened(name: str, mode: str | None) -> AbstractContextManager[BinaryIO]:
 def _predict(arguments: Namespace) -> int:
     alerts = arguments.alerts
     out = arguments.out or (None if alerts else STANDARD)
-    sources = [] if arguments.file == STANDARD else find_sources(arguments.file)
-    inputs: list[Path | IO] = [source.path for source in sources] or [sys.stdin]
+    found = find_sources(arguments.file)
+    is_live = isinstance(found.sources[0], PipeSource)
+    inputs: list[Path | IO] = (
+        [sys.stdin] if arguments.file == STANDARD else [each.path for each in found.sources]
+    )
     inputs.append(arguments.run / "predictions.parquet")
     check_destinations(_place(out), _place(alerts), inputs, arguments.force)
     detector = read_detector(arguments.run, arguments.config_dir)
-    blocks = _blocks(sources, detector.reading(arguments.decimal, context=bool(alerts)))
+    reading = detector.reading(arguments.decimal, bool(alerts), _renames(arguments.rename))
     tally, write, log = Tally(detector), None, None
     with ExitStack() as stack:
         # Outputs are opened once there is something to write, so input that is refused costs no file.
-        for predicted in detector.predict_blocks(blocks):
+        for predicted in detector.predict_blocks(blocks_of(found, reading), reading):
             if out and not write:
-                stream = stack.enter_context(_opened(out, "wb" if arguments.file == STANDARD else None))
+                stream = stack.enter_context(_opened(out, "wb" if is_live else None))
                 write = stack.enter_context(prediction_writer(stream, out.lower().endswith(".parquet")))
             if write:
                 write(prediction_frame(predicted.rows, predicted.prediction, detector.classes))
@@ -68,11 +68,11 @@ def _predict(arguments: Namespace) -> int:
                 log.flush()
             tally.add(predicted)
     if not tally.decisions.any():
-        raise UserError(f"{arguments.file} has no rows.")
+        raise UserError(" ".join([f"{found.sources[0].name} has no rows.", *reading.remarks()]))
     stderr = STANDARD in (out, alerts)
     tables, notes = tally_summary(tally)
     console.show(tables, stderr)
-    for note in notes:
+    for note in reading.remarks() + notes:
         console.say(note, "yellow", stderr)
     return 0
 

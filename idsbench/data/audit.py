@@ -6,11 +6,18 @@ import numpy as np
 import pandas as pd
 import xxhash
 
-from idsbench.data.dataset import Dataset
+from idsbench.data import demo
+from idsbench.data.dataset import Dataset, features_of
+from idsbench.data.description import Description
 from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.features import check_named_columns, left_out_columns
+from idsbench.data.labelling import RuleMatches, labelled, unused_rules
 from idsbench.data.labels import UNLABELLED
 from idsbench.data.leaks import lookup_guesses
+from idsbench.data.locate import Files
+from idsbench.data.reading import read_described
 from idsbench.readers.cells import Column, filled
+from idsbench.readers.names import is_named
 from idsbench.support.parallel import parallel_map
 
 SAMPLE_ROWS = 200_000
@@ -25,6 +32,55 @@ def _counts(dataset: Dataset, rows: np.ndarray) -> dict[str, int]:
     return dict(zip(dataset.classes, counts.tolist(), strict=True))
 
 
+def _column_facts(columns: dict[str, Column]) -> dict:
+    constant = [name for name, column in columns.items() if len(pd.unique(_values(column))) == 1]
+    alike = defaultdict(list)
+    for name, column in columns.items():
+        if name not in constant:
+            words = tuple(column.categories) if isinstance(column, pd.Categorical) else ()
+            alike[xxhash.xxh3_128_digest(_values(column).astype(float) + 0.0), words].append(name)
+    infinite = {name: int(np.isinf(_values(column)).sum()) for name, column in columns.items()}
+    gaps = {name: int((~filled(column)).sum()) for name, column in columns.items()}
+    return {
+        "features": len(columns),
+        "feature_names": list(columns),
+        "constant_columns": constant,
+        "identical_columns": [names for names in alike.values() if len(names) > 1],
+        "infinities": {name: count for name, count in infinite.items() if count},
+        "gaps": {name: count for name, count in gaps.items() if count},
+    }
+
+
+def audit_without_labels(description: Description, files: Files, cause: str) -> dict:
+    """What can be said of rows that no run could train on."""
+    table, where = read_described(description, files), files.names[0]
+    rules: list[RuleMatches] = []
+    if description.rules:
+        table, _, _, rules = labelled(description, table, files.names, where)
+    check_named_columns(description, table, where)
+    left_out = left_out_columns(description, table, None)
+    columns = features_of(table, left_out)
+    return {
+        "name": description.name,
+        "synthetic": is_named(demo.MARK, table.names),
+        "notes": [
+            *files.notes,
+            *table.notes,
+            *unused_rules(rules),
+            f"These rows can be scored, but not trained on. {cause}",
+        ],
+        "files": files.facts(table.file_rows, description.releases),
+        "extractor": table.extractor,
+        "rules": rules,
+        "rows": sum(table.file_rows),
+        "left_out": left_out,
+        **_column_facts(columns),
+        "words_among_numbers": {
+            name: int(filled(words).sum()) for name, words in table.words.items() if name in columns
+        },
+    }
+
+
 def audit(dataset: Dataset, overlaps: list[dict], seed: int) -> dict:
     y, columns = dataset.y, dataset.columns
     labelled = np.flatnonzero(y >= 0)
@@ -32,27 +88,20 @@ def audit(dataset: Dataset, overlaps: list[dict], seed: int) -> dict:
     ids = row_ids(columns.values())
     distinct = without_duplicates(training, ids, y)
     contested = distinct[pd.Index(ids[distinct]).duplicated()]
-    constant = [name for name, column in columns.items() if len(pd.unique(_values(column))) == 1]
-    alike = defaultdict(list)
-    for name, column in columns.items():
-        if name not in constant:
-            words = tuple(column.categories) if isinstance(column, pd.Categorical) else ()
-            alike[xxhash.xxh3_128_digest(_values(column).astype(float) + 0.0), words].append(name)
     sample = np.random.default_rng(seed).permutation(training)[:SAMPLE_ROWS]
     accuracies = parallel_map(
         lambda column: float(np.mean(lookup_guesses(column[sample], y[sample]) == y[sample][1::2])),
         columns.values(),
     )
-    infinite = {name: int(np.isinf(_values(column)).sum()) for name, column in columns.items()}
-    gaps = {name: int((~filled(column)).sum()) for name, column in columns.items()}
     leaks = dataset.leaks(columns, training)
     return {
         "name": dataset.description.name,
         "synthetic": dataset.synthetic,
         "notes": dataset.notes,
         "files": dataset.files,
+        "extractor": dataset.extractor,
+        "rules": dataset.rules,
         "rows": len(dataset),
-        "features": len(columns),
         "groups": None if dataset.groups is None else len(np.unique(dataset.groups)),
         "classes": {"training": _counts(dataset, training), "test": _counts(dataset, test)},
         "unlabelled": int((y == UNLABELLED).sum()),
@@ -62,10 +111,7 @@ def audit(dataset: Dataset, overlaps: list[dict], seed: int) -> dict:
         "only_in_test": sorted(set(dataset.kinds[test].unique()) - set(dataset.kinds[training].unique())),
         "left_out": dataset.left_out | dict.fromkeys(leaks.disguised, "gives the label away"),
         "suspicious_columns": leaks.suspicious,
-        "constant_columns": constant,
-        "identical_columns": [names for names in alike.values() if len(names) > 1],
-        "infinities": {name: count for name, count in infinite.items() if count},
-        "gaps": {name: count for name, count in gaps.items() if count},
+        **_column_facts(columns),
         "words_among_numbers": dataset.bad_cells,
         "majority_accuracy": float(np.bincount(y[training]).max() / len(training)),
         "single_column_accuracy": dict(

@@ -10,22 +10,25 @@ import numpy as np
 import pandas as pd
 
 from idsbench.data import demo
-from idsbench.data.description import DECIMAL_MARKS, Description
+from idsbench.data.description import Description
 from idsbench.data.duplicates import row_ids
-from idsbench.data.features import check_named_columns, excluded_by_name, left_out_columns
-from idsbench.data.labels import assign_classes, benign_labels, label_column, may_be_label, one_spelling
+from idsbench.data.features import check_named_columns, left_out_columns
+from idsbench.data.labelling import RuleMatches, in_path, labelled, unused_rules
+from idsbench.data.labels import assign_classes, benign_labels, one_spelling
 from idsbench.data.leaks import ColumnLeaks, find_leaks
 from idsbench.data.locate import Files, locate
-from idsbench.readers.blocks import Reading
-from idsbench.readers.cache import cached_table
+from idsbench.data.reading import read_described
+from idsbench.data.rules import rules_of
 from idsbench.readers.cells import Column, as_text, filled
 from idsbench.readers.column_types import typed_on
-from idsbench.readers.limits import check_limit
+from idsbench.readers.letter_case import case_matters, in_lower_case
 from idsbench.readers.names import is_named
-from idsbench.readers.sources import FrameSource
-from idsbench.readers.table import FlowTable, read_table
+from idsbench.readers.table import FlowTable
 from idsbench.support.errors import UserError, listed
 from idsbench.support.fingerprints import fingerprint
+
+# The keys that the first release lacked, with the values at which they change nothing.
+LATER_KEYS: dict[str, Any] = {"rename": {}, "features": "all", "label_in_path": None, "rules": []}
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Dataset:
     left_out: dict[str, str]  # Why each of the other columns is no feature.
     words: dict[str, pd.Categorical]  # For a numeric feature, the words that became gaps in it.
     notes: list[str]
+    extractor: str
+    rules: list[RuleMatches]
 
     def __len__(self) -> int:
         return len(self.y)
@@ -81,42 +86,13 @@ def _present(labels: pd.Categorical) -> list[str]:
     return list(labels.categories[np.flatnonzero(np.bincount(labels.codes))])
 
 
-def _read(description: Description, files: Files) -> FlowTable:
-    if description.simulated_flows:
-        return demo.demo_table(description.simulated_flows)
-
-    def is_text(name: str) -> bool:
-        return may_be_label(description, name) or is_named(name, description.group)
-
-    def is_needed(name: str) -> bool:
-        return is_text(name) or not excluded_by_name(description, name)
-
-    reading = Reading(is_text, is_needed, description.columns, DECIMAL_MARKS[description.decimal])
-    if isinstance(files.training[0], FrameSource):  # There is no parsing to save.
-        return read_table(files.training, files.test, reading)
-    settings = [
-        getattr(description, key)
-        for key in ("columns", "decimal", "label", "group", "drop", "keep", "identifiers", "leaks")
-    ]
-    formats = [source.suffix for source in files.training + files.test]
-    key = fingerprint([files.identity(), formats, settings])
-    return cached_table(key, lambda: read_table(files.training, files.test, reading))
-
-
-def _in_path(pattern: str, name: str) -> str:
-    """The parts of a file's path that the pattern's groups capture."""
-    if not (found := re.search(pattern, name)):
-        raise UserError(f"{name} is not laid out as the dataset is: its path should match {pattern!r}.")
-    return "/".join(found.groups())
-
-
 def _attack_kinds(
     description: Description, labels: pd.Categorical, file_of_row: np.ndarray, names: list[str]
 ) -> pd.Categorical:
     """Where a file's path names its attack, that name replaces the labels of its attack rows."""
     if not description.attack_in_path:
         return labels
-    attacks = [_in_path(description.attack_in_path, name) for name in names]
+    attacks = [in_path(description.attack_in_path, name) for name in names]
     codes, kinds = pd.factorize(np.array([*labels.categories, *attacks], dtype=object))
     unnamed = labels.categories.isin(description.unnamed_attacks)[labels.codes]
     return pd.Categorical.from_codes(
@@ -131,7 +107,7 @@ def _groups(
     named = [column for name, column in table.columns.items() if is_named(name, description.group)]
     keys = [as_text(column).codes for column in named]
     if description.group_in_path:
-        of_file = np.array([_in_path(description.group_in_path, name) for name in names])
+        of_file = np.array([in_path(description.group_in_path, name) for name in names])
         keys.append(pd.factorize(of_file)[0][file_of_row])
     if not keys:
         return None, file_of_row
@@ -150,33 +126,52 @@ def _recognised(description: Description, names: list[str], table: FlowTable) ->
 
 
 def data_identity(description: Description, files: Files) -> str:
-    """Equal for the same rows described alike, wherever the files lie."""
-    return fingerprint([files.identity(), replace(description, path=None, test_path=None)])
+    """Equal for the same rows described alike, wherever the files lie, and in every release."""
+    keys = vars(description) | {"path": None, "test_path": None, "rules": rules_of(description)}
+    if description.label_in_path:
+        keys["label_in_path"] = [re.findall(description.label_in_path, name)[:1] for name in files.names]
+    unused = {key for key, usual in LATER_KEYS.items() if keys[key] == usual}
+    stated = {key: value for key, value in keys.items() if key not in unused}
+    return fingerprint([files.identity(), [Description.__module__, Description.__name__, stated]])
+
+
+def features_of(table: FlowTable, left_out: Iterable[str]) -> dict[str, Column]:
+    """Text is in lower case, unless the first file shows that case matters in its column."""
+    first_rows = next(filter(None, table.file_rows))
+    return {
+        name: column
+        if isinstance(column, np.ndarray) or case_matters(name, column[:first_rows])
+        else in_lower_case(column)
+        for name, column in table.columns.items()
+        if name not in left_out
+    }
 
 
 def load_dataset(
     description: Description, with_test: bool = True, frame: pd.DataFrame | None = None
 ) -> Dataset:
-    files = locate(description, with_test, frame)
-    identity, table = data_identity(description, files), _read(description, files)
-    names = [source.name for source in files.training + files.test]
+    return dataset_in(description, locate(description, with_test, frame))
+
+
+def dataset_in(description: Description, files: Files) -> Dataset:
+    identity, names = data_identity(description, files), files.names
     where = (names or [description.name])[0]
+    table, label, written, rules = labelled(description, read_described(description, files), names, where)
     check_named_columns(description, table, where)
-    label = label_column(description, list(table.columns), where)
     left_out = left_out_columns(description, table, label)
-    columns = {name: column for name, column in table.columns.items() if name not in left_out}
-    written = as_text(columns.pop(label))
+    columns = features_of(table, {*left_out, label or ""})
     if not columns:
         raise UserError(f"{where} has no features: only the label and {listed(left_out)}. See dataset.keep.")
 
     training_rows = sum(table.file_rows[: len(files.training) or 1])
     file_of_row = np.repeat(np.arange(len(table.file_rows), dtype=np.int32), table.file_rows)
-    labels = one_spelling(written, training_rows, f"The label column {label!r} of {where}")
+    labels = one_spelling(
+        written, training_rows, f"The label column {label!r} of {where}" if label else where
+    )
     kinds = _attack_kinds(description, labels, file_of_row, names).remove_unused_categories()
-    check_limit(where, "classes", len(kinds.categories))
     trained = _present(kinds[:training_rows])
     benign = benign_labels(description, trained)
-    description = replace(description, label=description.label or [label], benign=benign)
+    description = replace(description, label=description.label or ([label] if label else []), benign=benign)
     classes, y, families = assign_classes(description, kinds, trained, where)
     groups, series = _groups(description, table, file_of_row, names)
     return Dataset(
@@ -193,6 +188,14 @@ def load_dataset(
         identity=identity,
         files=files.facts(table.file_rows, description.releases),
         left_out=left_out,
-        words={name: words for name, words in table.words.items() if name in columns},
-        notes=[*filter(None, [description.note]), *files.notes, *_recognised(description, names, table)],
+        words={name: in_lower_case(words) for name, words in table.words.items() if name in columns},
+        notes=[
+            *filter(None, [description.note]),
+            *files.notes,
+            *table.notes,
+            *_recognised(description, names, table),
+            *unused_rules(rules),
+        ],
+        extractor=table.extractor,
+        rules=rules,
     )

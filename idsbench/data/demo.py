@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from idsbench.readers.cells import Column
+from idsbench.readers.extractors import usual_role
 from idsbench.readers.table import FlowTable
 
 SHARES = {
@@ -80,4 +81,6 @@ def demo_table(flows: int) -> FlowTable:
         name: cells.to_numpy(float) if cells.dtype.kind in "if" else pd.Categorical(cells.astype(object))
         for name, cells in frame.drop(columns=unread).items()
     }
-    return FlowTable(columns, [flows], unread, {})
+    return FlowTable(
+        columns, [flows], unread, {}, {name: role for name in frame if (role := usual_role(name))}
+    )

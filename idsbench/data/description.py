@@ -1,9 +1,10 @@
 """What a dataset's YAML file says. docs/data.md explains each key."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from idsbench.support.bounds import Count, Several
 
@@ -13,6 +14,18 @@ def _as_names(value: Any) -> Any:
     return [] if value is None else [str(item) for item in (value if isinstance(value, list) else [value])]
 
 
+def _with_a_group(pattern: str) -> str:
+    try:
+        groups = re.compile(pattern).groups
+    except re.error as error:
+        raise ValueError(f"it is no regular expression: {error}") from None
+    if not groups:
+        raise ValueError("it needs a group in parentheses, around the part of the path to take")
+    return pattern
+
+
+InPath = Annotated[str, AfterValidator(_with_a_group)] | None
+Renames = Annotated[dict[str, str], BeforeValidator(lambda value: {} if value is None else value)]
 Names = Annotated[list[str], BeforeValidator(_as_names)]
 DECIMAL_MARKS = {None: None, "point": ".", "comma": ","}
 
@@ -46,12 +59,14 @@ class Description:
     # What the columns are.
     columns: Names = field(default_factory=list)
     decimal: Literal["point", "comma"] | None = None
+    rename: Renames = field(default_factory=dict)
+    features: Literal["all", "basic"] = "all"
     drop: Names = field(default_factory=list)
     keep: Names = field(default_factory=list)
     identifiers: Names = field(default_factory=list)
     leaks: Names = field(default_factory=list)
     group: Names = field(default_factory=list)
-    group_in_path: str | None = None
+    group_in_path: InPath = None
     history: Several | None = None
 
     # What the labels mean.
@@ -60,6 +75,8 @@ class Description:
     families: dict[str, Names] = field(default_factory=dict)
     unnamed_attacks: Names = field(default_factory=list)
     ignore: Names = field(default_factory=list)
-    attack_in_path: str | None = None
+    attack_in_path: InPath = None
+    label_in_path: InPath = None
+    rules: str | list[dict[str, Any]] | None = None
 
     note: str | None = None

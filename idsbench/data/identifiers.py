@@ -1,4 +1,4 @@
-"""Recognise the columns that identify a row or a host, by name or by content. Labels play no part."""
+"""Recognise the columns that identify a row or a host, by their content. Labels play no part."""
 
 import re
 
@@ -6,24 +6,7 @@ import numpy as np
 import pandas as pd
 
 from idsbench.readers.cells import Column
-from idsbench.readers.names import column_key, words_of
-
-_SOURCE, _TARGET = "(src|source|s|orig|client)", "(dst|dest|destination|d|resp|server)"
-_ADDRESS = "((ip|ipv[46])(addr|address)?|addr|address|host)(int|num|numeric|dec|hex|long|encoded)?"
-_PORT = "(transport)?(port|pt|prt)(no|num|number)?"
-# Matched against a name's letters and digits. The first five are the fields of an EVE alert.
-ROLES = {
-    "timestamp": r"(flow)?(timestamp|ts|time|date|datetime|stime|(date)?firstseen|start(time|milliseconds)?)"
-    r"|frametime(epoch)?",
-    "src_ip": rf"(id|ipv[46]|ip)?{_SOURCE}{_ADDRESS}|(ip)?(src|source)|(id)?origh",
-    "dest_ip": rf"(id|ipv[46]|ip)?{_TARGET}{_ADDRESS}|(ip)?(dst|dest|destination)|(id)?resph",
-    "src_port": rf"(l4|tcp|udp)?{_SOURCE}{_PORT}|port(src|source)|(id)?origp",
-    "dest_port": rf"(l4|tcp|udp)?{_TARGET}{_PORT}|port(dst|dest|destination)?|dsport|(id)?respp",
-    "other": r"(flow|row|record|session|conn|event|packet|community|pkseq)?(id|uid|uuid)"
-    r"|(row|record|frame)(no|num|number)?"
-    rf"|index|idx|no|unnamed\d+|indexlevel\d+|({_SOURCE}|{_TARGET})?(mac|macaddr|macaddress|ip)"
-    r"|ltime|(date)?lastseen|(flow)?end(time|milliseconds)|(first|last)switched",
-}
+from idsbench.readers.names import words_of
 
 SAMPLE_ROWS = 5000
 LEAST_ROWS = 30
@@ -43,17 +26,6 @@ PRIVATE_RANGES = [(0x0A000000, 0x0B000000), (0xAC100000, 0xAC200000), (0xC0A8000
 SERVICE_PORTS = [21, 22, 23, 25, 53, 80, 110, 123, 137, 139, 143, 161, 443, 445, 993, 1883, 3306, 3389, 8080]
 CLOCK_WORDS = "time|clock|epoch|stamp|uptime|first|last|start|end|seq|sequence|counter|frame|offset|tick"
 MEASURE_WORDS = "dur|duration|[sd]?bytes|len|length|size|[sd]?pkts|packets|rate"
-
-
-def role_of(name: str) -> str | None:
-    letters = re.sub(r"[\W_]", "", name.casefold())
-    return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, letters)), None)
-
-
-def alert_field(name: str) -> str | None:
-    """The field of an EVE alert that a column of this name fills."""
-    role = "proto" if column_key(name) in ("proto", "protocol", "protocol type") else role_of(name)
-    return None if role == "other" else role
 
 
 def _has_word(name: str, pattern: str) -> bool:

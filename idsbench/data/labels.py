@@ -10,8 +10,9 @@ import pandas as pd
 from idsbench.data.description import Description
 from idsbench.data.leaks import LABEL_NAMES
 from idsbench.readers.cells import GAPS
+from idsbench.readers.extractors import extractor_of
 from idsbench.readers.limits import check_limit
-from idsbench.readers.names import column_key, label_key
+from idsbench.readers.names import column_key, is_named, label_key
 from idsbench.support.errors import UserError, listed
 
 BENIGN_NAMES = {"benign", "normal", "legitimate", "benign traffic", "normal traffic"}
@@ -38,6 +39,11 @@ UNKNOWN_NAMES |= {
 }
 # In place of a class number.
 IGNORED, UNLABELLED = -1, -2
+CTU_BENIGN = "flow=*normal*"  # CTU's Argus files describe each flow, as in `flow=From-Normal-V42-Grill`.
+
+
+class NoLabels(UserError):
+    """The rows can be read, but nothing says which are benign and which are attacks."""
 
 
 def may_be_label(description: Description, name: str) -> bool:
@@ -46,14 +52,16 @@ def may_be_label(description: Description, name: str) -> bool:
 
 def label_column(description: Description, names: list[str], where: str) -> str:
     found = [name for name in names if may_be_label(description, name)]
-    if len(found) > 1:
-        raise UserError(
+    preferred = [name for name in found if is_named(name, extractor_of(names).label)]
+    if len(found := preferred or found) > 1:
+        raise NoLabels(
             f"{where} has several columns that could be the label: {listed(found)}. Set dataset.label."
         )
     if not found:
         wanted = f"named {listed(description.label)}" if description.label else "with a usual name"
-        raise UserError(
-            f"{where} has no label column {wanted}. Set dataset.label; it ends with {listed(names[-8:])}."
+        raise NoLabels(
+            f"{where} has no label column {wanted}; it ends with {listed(names[-8:])}. "
+            "Set dataset.label, dataset.label_in_path or dataset.rules."
         )
     return found[0]
 
@@ -70,7 +78,8 @@ def is_unlabelled(description: Description, label: str) -> bool:
     """Whether the label means "unknown". A description may give such a word another meaning."""
     families = [name for family, members in description.families.items() for name in (family, *members)]
     meant = description.benign + description.ignore + description.unnamed_attacks + families
-    return (label_key(label) in UNKNOWN_NAMES or not label.strip("-–?. ")) and not _among(label, meant)
+    is_unknown = label_key(label) in UNKNOWN_NAMES or _among(label, ["flow=*background*"])
+    return (is_unknown or not label.strip("-–?. ")) and not _among(label, meant)
 
 
 def one_spelling(labels: pd.Categorical, deciding: int, subject: str) -> pd.Categorical:
@@ -80,27 +89,32 @@ def one_spelling(labels: pd.Categorical, deciding: int, subject: str) -> pd.Cate
     for written in labels.categories[np.argsort(-counts, kind="stable")]:
         key, dashed = label_key(written), normalize("NFC", written).replace("\ufffd", "-").replace("–", "-")
         spelling.setdefault(key, key if key.lstrip("-").isdigit() else dashed)
-        check_limit(subject, "classes", len(spelling))
+        check_limit(subject, "labels", len(spelling))
     codes, names = pd.factorize(labels.categories.map(lambda written: spelling[label_key(written)]))
     return pd.Categorical.from_codes(codes[labels.codes], pd.Index(names, dtype=object))
 
 
 def benign_labels(description: Description, labels: list[str]) -> list[str]:
-    """The labels of benign traffic: the description's, or the one usual name among the training `labels`."""
+    """The labels of benign traffic: the description's, or the one usual name among the training `labels`.
+
+    The first names the class.
+    """
     if not any(labels):
-        raise UserError("The label column is empty. Fill it in, or name another with dataset.label.")
+        raise NoLabels("The label column is empty. Fill it in, or name another with dataset.label.")
     if description.benign:
         if not any(_among(label, description.benign) for label in labels):
             raise UserError(
                 f"No row has the benign label {listed(description.benign)}; the labels are {listed(labels)}. "
                 "Training needs benign rows: add some, or set dataset.benign."
             )
-        return description.benign
+        return ["benign"] * ("*" in description.benign[0]) + description.benign
     keys = {label_key(label): label for label in labels if not is_unlabelled(description, label)}
     found = [label for key, label in keys.items() if key in BENIGN_NAMES]
     found += [keys[no] for no, yes in BINARY_CODES if no in keys and set(keys) <= {no, yes}]
+    if not found and any(_among(label, [CTU_BENIGN]) for label in labels):
+        return ["benign", CTU_BENIGN]
     if len(found) != 1:
-        raise UserError(f"It is not clear which label is benign among {listed(labels)}. Set dataset.benign.")
+        raise NoLabels(f"It is not clear which label is benign among {listed(labels)}. Set dataset.benign.")
     return found
 
 
@@ -142,13 +156,14 @@ def assign_classes(
     named = {kind: class_of(description, family) for kind, family in families.items() if family is not None}
     known = {named[kind] for kind in trained if kind in named}
     if len(known) < 2:
-        raise UserError(
+        raise NoLabels(
             f"{where} has one class only, {listed(known)}. Training needs benign rows and attacks."
         )
     # Classes that only the test files have come last, so that they renumber nothing.
     classes = sorted(
         set(named.values()), key=lambda c: (c != description.benign[0], c not in known, c.casefold())
     )
+    check_limit(where, "classes", len(classes))
     absent = {kind: UNLABELLED if is_unlabelled(description, kind) else IGNORED for kind in families}
     numbers = np.array([classes.index(named[kind]) if kind in named else absent[kind] for kind in families])
     return classes, numbers[kinds.codes], pd.Categorical(list(families.values()))[kinds.codes]

@@ -8,8 +8,9 @@ import pandas as pd
 
 from idsbench.data.description import Description
 from idsbench.data.fetch import default_folder, fetch, is_present
-from idsbench.readers.delimited import stored_chunks
-from idsbench.readers.sources import FrameSource, Source, checksums, find_sources
+from idsbench.readers.finding import find_sources, plain_name
+from idsbench.readers.parquet import partition_of
+from idsbench.readers.sources import FrameSource, Source, checksums
 from idsbench.support.errors import UserError, listed
 
 
@@ -20,10 +21,14 @@ class Files:
     sha256: dict[Path, str]
     notes: list[str]
 
-    def identity(self) -> list[list[tuple[str, str]]]:
+    @property
+    def names(self) -> list[str]:
+        return [source.name for source in self.training + self.test]
+
+    def identity(self) -> list[list[tuple]]:
         """The same wherever the files lie."""
         return [
-            [(self.sha256[source.path], source.member) for source in role]
+            [(self.sha256[source.path], source.member, *partition_of(source.name).items()) for source in role]
             for role in (self.training, self.test)
         ]
 
@@ -31,7 +36,7 @@ class Files:
         """What a result records of each file."""
         return [
             {
-                "name": source.member or source.path.name,
+                "name": source.member or Path(source.name).name,
                 "role": "training" if position < len(self.training) else "test",
                 "rows": rows[position],
                 "sha256": self.sha256[source.path],
@@ -44,19 +49,15 @@ class Files:
 def _matching(sources: list[Source], patterns: list[str]) -> list[Source]:
     """The files of the first pattern that matches any, so that a release in two formats is read once."""
     for pattern in patterns:
-        found = [
-            s
-            for s in sources
-            if fnmatchcase("/" + s.name.lower().removesuffix(".gz"), f"*/{pattern.lower()}")
-        ]
+        found = [s for s in sources if fnmatchcase("/" + plain_name(s.name), f"*/{pattern.lower()}")]
         if found:
             return found
     return []
 
 
 def _lines(source: Source) -> int:
-    with source.open() as stream:
-        return sum(chunk.count(b"\n") for chunk in stored_chunks(source.name, stream))
+    with source.open() as (_, content):
+        return sum(chunk.count(b"\n") for chunk in content.chunks)
 
 
 def _location(description: Description) -> str | Path:
@@ -70,14 +71,21 @@ def _location(description: Description) -> str | Path:
     return folder
 
 
+def _stored(location: str | Path, notes: list[str]) -> list[Source]:
+    found = find_sources(location)
+    notes += found.notes
+    return [source.stored() for source in found.sources]
+
+
 def _beside_frame(description: Description, with_test: bool, frame: pd.DataFrame) -> Files:
     if description.path or description.simulated_flows:
         raise UserError(
             "data= takes the place of the training files. Leave out dataset.path and dataset=demo."
         )
     training: list[Source] = [FrameSource(frame=frame)]
-    test = find_sources(description.test_path) if description.test_path and with_test else []
-    return Files(training, test, checksums(training + test), [])
+    notes: list[str] = []
+    test = _stored(description.test_path, notes) if description.test_path and with_test else []
+    return Files(training, test, checksums(training + test), notes)
 
 
 def locate(description: Description, with_test: bool, frame: pd.DataFrame | None = None) -> Files:
@@ -90,8 +98,8 @@ def locate(description: Description, with_test: bool, frame: pd.DataFrame | None
                 "dataset=demo is simulated and reads no file. For your own data, add dataset=file."
             )
         return Files([], [], {}, [])
-    location, notes = _location(description), []
-    training = sources = find_sources(location)
+    location, notes = _location(description), list[str]()
+    training = sources = _stored(location, notes)
     test = []
     if len(sources) > 1:
         training = _matching(sources, description.files or ["*"])
@@ -99,7 +107,7 @@ def locate(description: Description, with_test: bool, frame: pd.DataFrame | None
     if not training:
         raise UserError(f"{location} holds none of {description.name}'s files: {listed(description.files)}.")
     if description.test_path:
-        test = find_sources(description.test_path)
+        test = _stored(description.test_path, notes)
         others = [
             s for s in training if not any(s.member == t.member and s.path.samefile(t.path) for t in test)
         ]
@@ -116,9 +124,8 @@ def locate(description: Description, with_test: bool, frame: pd.DataFrame | None
             "The two files' names are swapped: the larger file is the training set, and is used as such."
         )
     if with_test and description.test_files and not test:
-        notes.append(
-            f"Only one of the publisher's two files is here ({Path(training[0].name).name}), so it is split."
-        )
+        names = listed(Path(source.name).name for source in training)
+        notes.append(f"No test file is here, so the rows of {names} are split.")
     if test and not with_test:
         notes.append("The test file is not used under this protocol.")
         test = []

@@ -1,7 +1,7 @@
 """Everything that a run fitted, ready to score new traffic."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +10,6 @@ import pandas as pd
 
 from idsbench.data.description import DECIMAL_MARKS, Description
 from idsbench.data.duplicates import firsts, row_ids
-from idsbench.data.identifiers import alert_field
 from idsbench.data.labels import may_be_label
 from idsbench.detection.alarms import Alarms
 from idsbench.detection.input_check import InputCheck
@@ -19,11 +18,13 @@ from idsbench.models.base import Classifier
 from idsbench.models.prediction import Prediction
 from idsbench.preprocessing.encoder import Encoder
 from idsbench.preprocessing.window import Window, per_input, places
-from idsbench.readers.blocks import Block, Reading
+from idsbench.readers.blocks import REPEATS, Block
 from idsbench.readers.cells import Column, as_numbers, as_text, filled
+from idsbench.readers.extractors import FIELDS, different_extractors, letters_of
+from idsbench.readers.finding import blocks_of, find_sources
 from idsbench.readers.frame import frame_blocks
 from idsbench.readers.names import column_key
-from idsbench.readers.sources import find_sources
+from idsbench.readers.reading import Reading
 from idsbench.support.errors import TrafficWarning, UserError, listed
 
 SCORED_CELLS = 2**24
@@ -67,6 +68,7 @@ class Detector:
     alarms: Alarms
     profile: Profile
     attack_labels: list[str] = field(default_factory=list)  # As the training rows had them.
+    extractor: str = ""  # Of the training rows, if it is known.
 
     @property
     def owners(self) -> np.ndarray:
@@ -87,27 +89,49 @@ class Detector:
         found = vars(self.alarms.classify(self.model, x[distinct]))
         return Prediction(**{name: values[ids] for name, values in found.items() if values is not None})
 
-    def reading(self, decimal: str | None = None, context: bool = False) -> Reading:
+    def reading(
+        self, decimal: str | None = None, context: bool = False, rename: Mapping[str, str] | None = None
+    ) -> Reading:
         """`context` also reads what an alert quotes: time, addresses, ports and protocol."""
-        required, features = set(map(column_key, self.columns)), set(map(column_key, self.encoder.names))
+        description, features = self.description, set(map(column_key, self.encoder.names))
+        features |= {REPEATS[key] for key in features & REPEATS.keys()}
+        required = features | set(map(column_key, self.columns))
 
-        def is_needed(name: str) -> bool:
-            quoted = context and alert_field(name) is not None
-            return column_key(name) in required or may_be_label(self.description, name) or quoted
+        def is_needed(name: str, role: str | None) -> bool:
+            return (
+                column_key(name) in required
+                or may_be_label(description, name)
+                or (context and role in FIELDS)
+            )
 
-        def is_text(name: str) -> bool:
-            return column_key(name) not in features and is_needed(name)
+        def is_text(name: str, role: str | None) -> bool:
+            return column_key(name) not in features and is_needed(name, role)
 
-        return Reading(is_text, is_needed, self.description.columns, DECIMAL_MARKS[decimal])
+        renames, is_basic = {**description.rename, **(rename or {})}, description.features == "basic"
+        return Reading(is_text, is_needed, description.columns, DECIMAL_MARKS[decimal], renames, is_basic)
+
+    def _check_columns(self, block: Block, reading: Reading) -> None:
+        """JSON leaves out a key that has no value, so there one known column is enough."""
+        missing = [name for name in self.columns if not block.has(column_key(name))]
+        if missing and not (block.sparse and len(missing) < len(self.columns)):
+            raise UserError(
+                f"{block.source} lacks columns that the detector needs: {listed(missing, 100)}. If it has "
+                "them under other names, give --rename OLD=NEW."
+            )
+        is_alias = any(letters_of(block.names.get(column_key(n), n)) != letters_of(n) for n in self.columns)
+        if block.extractor != self.extractor and block.extractor and (self.extractor or is_alias):
+            reading.remark(
+                different_extractors(
+                    f"in training, {self.extractor or 'another'}", f"here, {block.extractor}"
+                )
+            )
 
     def _features(self, block: Block) -> tuple[dict[str, Column], dict[str, int]]:
         """The block's features, and the count of words among numbers in each."""
-        if missing := [name for name in self.columns if column_key(name) not in block.columns]:
-            raise UserError(f"{block.source} lacks columns that the detector needs: {listed(missing, 100)}.")
         columns: dict[str, Column] = {}
         bad_cells = {}
         for feature in self.encoder.features:
-            column = columns[feature.name] = feature.read(block.columns[column_key(feature.name)])
+            column = columns[feature.name] = feature.read(block.column(column_key(feature.name)))
             if feature.categories is None:
                 columns[feature.name], bad_cells[feature.name] = as_numbers(column)
                 if bad_cells[feature.name] > max(3, block.rows / 2):
@@ -115,16 +139,18 @@ class Detector:
                     raise UserError(f"{block.source}: {feature.name!r} should hold numbers, not {words}.")
         return columns, bad_cells
 
-    def predict_blocks(self, blocks: Iterable[Block]) -> Iterator[PredictedBlock]:
+    def predict_blocks(self, blocks: Iterable[Block], reading: Reading) -> Iterator[PredictedBlock]:
         """Score blocks in order. A window reaches back into earlier blocks of the same file."""
         done, source, most = 0, None, max(1, SCORED_CELLS // len(self.owners))
         for block in (part for whole in blocks for part in whole.cut(most)):
+            if not (block.sparse and done):
+                self._check_columns(block, reading)
             columns, bad_cells = self._features(block)
             x = self.encoder.transform(columns, np.arange(block.rows))
             if self.window:
                 names = np.full(block.rows, "", dtype=object)
                 for column in self.description.group:
-                    names += np.asarray(as_text(block.columns[column_key(column)]), dtype=object) + "\n"
+                    names += np.asarray(as_text(block.column(column_key(column))), dtype=object) + "\n"
                 if block.source != source:
                     source, past, past_names = block.source, x[:0], names[:0]
                 past, past_names = np.concatenate([past, x]), np.concatenate([past_names, names])
@@ -137,24 +163,27 @@ class Detector:
             )
             done += block.rows
 
-    def predict(self, traffic: pd.DataFrame | str | Path) -> pd.DataFrame:
+    def predict(
+        self, traffic: pd.DataFrame | str | Path, rename: Mapping[str, str] | None = None
+    ) -> pd.DataFrame:
         """Score a data frame, or whatever `idsbench run` can read, and return a row for each row.
 
-        The result has a data frame's own index, so it joins back. Empty columns, unseen categories and
-        drift each give a `TrafficWarning`.
+        The result has a data frame's own index, so it joins back. `rename` maps the traffic's names of
+        columns to the detector's. Empty columns, unseen categories, drift and whatever was skipped each give
+        a `TrafficWarning`.
         """
-        reading, check = self.reading(), InputCheck(self.encoder, self.profile)
+        reading, check = self.reading(rename=rename), InputCheck(self.encoder, self.profile)
         if isinstance(traffic, pd.DataFrame):
             blocks = frame_blocks(traffic, reading)
         else:
-            blocks = (block for source in find_sources(traffic) for block in source.blocks(reading))
+            blocks = blocks_of(find_sources(traffic), reading)
         frames = []
-        for part in self.predict_blocks(blocks):
+        for part in self.predict_blocks(blocks, reading):
             frames.append(prediction_frame(part.rows, part.prediction, self.classes))
             check.add(part.columns, part.x, part.bad_cells)
         if not frames:
             raise UserError("There are no rows to score.")
-        for message in check.warnings():
+        for message in reading.remarks() + check.warnings():
             warnings.warn(message, TrafficWarning, stacklevel=2)
         scores = pd.concat(frames, ignore_index=True)
         return scores.set_axis(traffic.index) if isinstance(traffic, pd.DataFrame) else scores

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import warnings
 import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -12,46 +11,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from idsbench.data.identifiers import alert_field
-from idsbench.data.protocol_numbers import PROTOCOLS
 from idsbench.detection.alarms import attack_score
 from idsbench.detection.detector import Detector, PredictedBlock
 from idsbench.detection.explanation import weigh_features
 from idsbench.readers.cells import as_text
+from idsbench.readers.extractors import FIELDS
 from idsbench.readers.names import column_key
+from idsbench.readers.protocol_numbers import PROTOCOLS
+from idsbench.readers.times import read_times
 
 NAMED_FEATURES = 3
 TIME = "%Y-%m-%dT%H:%M:%S.%f%z"
 
 
-def _times(written: pd.Series) -> pd.Series:
-    """A time without a zone is taken as UTC. NaT where it is unreadable, or 03/04 could be either day."""
-    epochs = pd.to_numeric(written, errors="coerce")
-    if epochs.notna().any():
-        seconds = epochs / 1000.0 ** (np.log10(epochs.where(epochs > 1e8) / 1e8) // 3)
-        return pd.to_datetime((seconds * 1e6).round(), unit="us", utc=True, errors="coerce")
-    times = pd.to_datetime(written, format="ISO8601", utc=True, errors="coerce")
-    rest = written[times.isna() & written.str.contains(r"\d{4}")]
-    with warnings.catch_warnings(action="ignore"):
-        one, other = (
-            pd.to_datetime(rest, format="mixed", dayfirst=first, utc=True, errors="coerce")
-            for first in (True, False)
-        )
-    return times.combine_first(one.where(one == other)) if len(rest) else times
-
-
 def _context(predicted: PredictedBlock, rows: np.ndarray) -> dict[str, list]:
     """The EVE fields that the input has, for the given rows."""
     fields: dict[str, list] = {}
-    for key, column in predicted.block.columns.items():
-        role = alert_field(key)
-        if role is None or role in fields:
+    for role in FIELDS:
+        if (column := predicted.block.field(role)) is None:
             continue
         text = as_text(column[rows]).remove_unused_categories()
         words: Any = list(text.categories)
         if role == "timestamp":
             fields["flow_time"] = [words[code] for code in text.codes]
-            times = _times(pd.Series(words, dtype="str")).dt.tz_localize(None).to_numpy("datetime64[us]")
+            times = read_times(pd.Series(words, dtype="str")).dt.tz_localize(None).to_numpy("datetime64[us]")
             words = [
                 None if time == "NaT" else time + "+0000" for time in np.datetime_as_string(times).tolist()
             ]
@@ -75,7 +58,7 @@ def alert_lines(detector: Detector, predicted: PredictedBlock) -> Iterator[str]:
         return
     novel = np.zeros(len(rows), bool) if prediction.novel is None else prediction.novel[rows]
     features, shares = weigh_features(detector, predicted.x[rows], prediction.probabilities[rows], novel)
-    columns = [np.asarray(predicted.block.columns[column_key(name)]) for name in names]
+    columns = [np.asarray(predicted.block.column(column_key(name))) for name in names]
     context, now = _context(predicted, rows), datetime.now(UTC).strftime(TIME)
     written = context.pop("flow_time", None)
     scores = attack_score(prediction.probabilities[rows]).round(6).tolist()

@@ -8,9 +8,10 @@ from idsbench.data.labels import classes_of_new_labels, may_be_label
 from idsbench.detection.detector import Detector, PredictedBlock
 from idsbench.detection.input_check import InputCheck
 from idsbench.readers.cells import as_text
+from idsbench.readers.limits import LIMITS, check_limit
 from idsbench.support.errors import UserError
 
-MOST_LABELS = 400
+MOST_LABELS = LIMITS["labels"]
 
 
 class Tally:
@@ -30,20 +31,22 @@ class Tally:
         found = [column for key, column in predicted.block.columns.items() if may_be_label(description, key)]
         if found and len(self.by_label) <= MOST_LABELS:
             labels = as_text(found[0]).remove_unused_categories()
-            for code, label in enumerate(labels.categories[: MOST_LABELS + 1]):
-                self.by_label[label] += np.bincount(
-                    decisions[labels.codes == code], minlength=len(self.decisions)
-                )
+            counts = np.zeros((min(len(labels.categories), MOST_LABELS + 1), len(self.decisions)), np.int64)
+            np.add.at(counts, (np.minimum(labels.codes, len(counts) - 1, dtype=int), decisions), 1)
+            for label, own in zip(labels.categories, counts, strict=False):
+                self.by_label[label] += own
 
     def confusion(self) -> np.ndarray:
         """Of the labelled rows; binary where the labels name no kinds of attack. Unclear labels raise."""
         if len(self.by_label) > MOST_LABELS:
-            raise UserError(f"The label column has more than {MOST_LABELS} values.")
+            raise UserError(f"The label column has more than {MOST_LABELS:,} values.")
         detector = self.detector
         true, is_binary = classes_of_new_labels(
             detector.description, list(self.by_label), detector.classes, detector.attack_labels
         )
-        matrix = np.zeros((len(detector.classes) + len(true),) * 2, np.int64)
+        size = max([len(detector.classes) - 1, *true.values()]) + 1
+        check_limit("the label column", "classes", size - len(detector.classes))
+        matrix = np.zeros((size, size), np.int64)
         decided = np.arange(len(detector.classes)).clip(max=1 if is_binary else len(detector.classes))
         for label, position in true.items():
             np.add.at(matrix[position], decided, self.by_label[label])

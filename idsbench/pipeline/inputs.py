@@ -6,7 +6,6 @@ import numpy as np
 
 from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import also_in, row_ids, without_duplicates
-from idsbench.data.identifiers import alert_field
 from idsbench.data.leaks import ColumnLeaks
 from idsbench.data.near_duplicates import NearDuplicates, near_duplicates
 from idsbench.data.repeats import with_copies
@@ -17,6 +16,7 @@ from idsbench.protocols.base import Pool
 from idsbench.protocols.split import PARTS, Fold
 from idsbench.readers.cells import as_numbers
 from idsbench.readers.column_types import with_words
+from idsbench.readers.extractors import usual_role
 from idsbench.support.errors import UserError, listed
 from idsbench.support.rows import Rows, joined
 
@@ -120,7 +120,7 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
         )
     fitted = fold.train[with_copies(fold.flows[fold.train], dataset.y[fold.train])]
     encoder = fit_encoder(columns, fitted, dataset.y[fitted], preprocessing, settings.seed)
-    for feature in (feature for feature in encoder.features if alert_field(feature.name) == "proto"):
+    for feature in (feature for feature in encoder.features if usual_role(feature.name) == "proto"):
         column = feature.read(with_words(dataset.columns[feature.name], dataset.words.get(feature.name)))
         columns[feature.name] = column if feature.categories else as_numbers(column)[0]
     positions = {name: getattr(fold, name) for name in PARTS}

@@ -74,7 +74,7 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
         fit = balanced(balancer, train, inputs.categorical)
         model = model.with_parameters(**search["tune"]["best_params"]).fit(fit.x, fit.y, validation)
         detector = Detector(
-            description=replace(dataset.description, path=None, test_path=None),
+            description=replace(dataset.description, path=None, test_path=None, rules=None),
             synthetic=dataset.synthetic,
             classes=[dataset.classes[label] for label in model.classes_],
             encoder=inputs.encoder,
@@ -82,6 +82,7 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
             model=model,
             alarms=_alarms(model, inputs, train, fold, settings) if settings.calibrates else Alarms(),
             profile=fit_profile(inputs.parts["train"], inputs.flows["train"], settings.seed),
+            extractor=dataset.extractor,
             attack_labels=dataset.labels_of(fold.train[dataset.y[fold.train] > 0]),
         )
 

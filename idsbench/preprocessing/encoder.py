@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from idsbench.data.duplicates import firsts
-from idsbench.data.identifiers import alert_field
-from idsbench.data.protocol_numbers import respelt
 from idsbench.preprocessing.scaling import Scale, fit_scale, stretched
 from idsbench.preprocessing.settings import Preprocessing
-from idsbench.readers.cells import Column, as_text, filled
+from idsbench.readers.cells import Column, as_text, filled, interpret, text_of
+from idsbench.readers.extractors import usual_role
+from idsbench.readers.letter_case import in_lower_case
+from idsbench.readers.protocol_numbers import respelt
 from idsbench.support.parallel import blocks, parallel_map
 from idsbench.support.rows import Rows
 
@@ -34,11 +37,22 @@ class Feature:
     def width(self) -> int:
         return 1 if self.scale else len(self.categories or [])
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """Each known word, by what the reader makes of it. An earlier release kept `0x18` as a word."""
+        known = [word for word in (*(self.categories or []), *self.rare) if word]
+        read = interpret(self.name, pa.chunked_array([known], pa.string()), ".")
+        return dict(zip(read, known, strict=True)) | {word: word for word in known}
+
     def read(self, column: Column) -> Column:
-        """New traffic's column, with each protocol written as the training rows had it."""
-        if alert_field(self.name) != "proto" or (self.categories is None and isinstance(column, np.ndarray)):
-            return column
-        return respelt(column, self.categories and self.categories + self.rare)
+        """New traffic's column, with letter case and protocols written as the training rows had them."""
+        is_protocol = usual_role(self.name) == "proto"
+        if self.categories is None:
+            return respelt(column, None) if is_protocol and isinstance(column, pd.Categorical) else column
+        known = self._spellings
+        text = as_text(column if any(word != word.lower() for word in known) else in_lower_case(column))
+        text = text_of(text.codes, [known.get(word, word) for word in text.categories])
+        return respelt(text, known) if is_protocol else text
 
     def encode(self, column: Column) -> np.ndarray:
         """An array of (inputs, rows)."""

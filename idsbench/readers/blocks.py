@@ -1,26 +1,22 @@
-"""What every reader yields: blocks of rows, as clean columns."""
+"""What every format becomes: blocks of rows, as clean columns."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
+from idsbench.readers.arrays import flattened
+from idsbench.readers.basic import basic_columns
 from idsbench.readers.cells import Column, filled, interpret, verbatim
-from idsbench.readers.names import column_key, distinct_names
+from idsbench.readers.extractors import FACTS
+from idsbench.readers.limits import check_limit
+from idsbench.readers.names import column_key
+from idsbench.readers.reading import Part, Reading
 from idsbench.support.parallel import blocks
 
 BLOCK_CELLS = 2**22
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read a file. The two functions are asked about each column's name."""
-
-    is_text: Callable[[str], bool]
-    is_needed: Callable[[str], bool]
-    unnamed: Sequence[str] = ()
-    decimal: str | None = None
+REPEATS = {column_key(repeat): column_key(first) for repeat, first in FACTS["repeats"].items()}
 
 
 @dataclass(frozen=True)
@@ -29,29 +25,57 @@ class Block:
     rows: int
     names: dict[str, str]  # Every column's name as written, by its key.
     columns: dict[str, Column]  # The needed columns, by key.
+    roles: dict[str, str]  # Of the columns that have one, by key.
+    extractor: str
+    sparse: bool
 
     def cut(self, most: int) -> Iterator["Block"]:
         for part in blocks(self.rows, most):
             columns = {key: column[part] for key, column in self.columns.items()}
-            yield Block(self.source, part.stop - part.start, self.names, columns)
+            yield replace(self, rows=part.stop - part.start, columns=columns)
+
+    def has(self, key: str) -> bool:
+        return key in self.columns or REPEATS.get(key) in self.columns
+
+    def column(self, key: str) -> Column:
+        """All gaps if the block lacks it."""
+        found = self.columns.get(key, self.columns.get(REPEATS.get(key, key)))
+        return np.full(self.rows, np.nan, np.float32) if found is None else found
+
+    def field(self, role: str) -> Column | None:
+        """The first needed column with this role."""
+        return next((column for key, column in self.columns.items() if self.roles.get(key) == role), None)
 
 
-def clean_block(
-    source: str, table: pa.Table, decimal: str | None, reading: Reading, keep_empty: bool = False
-) -> Block:
-    names = distinct_names(table.column_names)
+def clean_block(source: str, part: Part, reading: Reading, keep_empty: bool = False) -> Block:
+    table = flattened(part.table)
+    check_limit(source, "columns", table.num_columns)
+    names, extractor = reading.header(source, table.column_names)
+    cells = dict(zip(names, table.columns, strict=True))
+    if part.sparse:
+        present, gaps = set(map(column_key, names)), pa.chunked_array([pa.nulls(len(table))])
+        cells |= {name: gaps for name in extractor.optional if column_key(name) not in present}
+    written = {column_key(name): name for name in cells}
+    roles = {key: role for key, name in written.items() if (role := extractor.role_of(name))}
     columns = {
-        column_key(name): verbatim(cells) if reading.is_text(name) else interpret(source, cells, decimal)
-        for name, cells in zip(names, table.columns, strict=True)
-        if reading.is_needed(name)
+        key: verbatim(cells[name])
+        if reading.is_text(name, roles.get(key))
+        else interpret(source, cells[name], part.decimal)
+        for key, name in written.items()
+        if reading.is_needed(name, roles.get(key))
     }
     # A row is empty only if its unneeded cells are too.
     occupied = np.full(len(table), keep_empty)
-    for name, cells in zip(names, table.columns, strict=True):
+    for key in [*columns, *written]:
         if occupied.all():
             break
-        column = columns.get(column_key(name))
-        occupied |= filled(verbatim(cells) if column is None else column)
+        occupied |= filled(columns[key] if key in columns else verbatim(cells[written[key]]))
+    if reading.basic:
+        for name, column in basic_columns(source, cells, extractor, part.decimal).items():
+            written[column_key(name)] = name
+            if reading.is_needed(name, None):
+                columns.pop(column_key(name), None)
+                columns[column_key(name)] = column
     if not occupied.all():
         columns = {key: column[occupied] for key, column in columns.items()}
-    return Block(source, int(occupied.sum()), {column_key(name): name for name in names}, columns)
+    return Block(source, int(occupied.sum()), written, columns, roles, extractor.name, part.sparse)

@@ -19,7 +19,7 @@ from idsbench.readers.table import FlowTable
 from idsbench.support.atomic import replacing
 
 # Part of every key: raise it when the reader's output changes.
-VERSION = 4
+VERSION = 5
 KEPT_BYTES = 16 * 2**30
 
 

@@ -17,6 +17,8 @@ Column: TypeAlias = np.ndarray | pd.Categorical
 
 GAPS = ["", "-", "?", "NaN", "nan", "NA", "N/A", "null", "NULL", "None", "#N/A", "#DIV/0!", "#VALUE!"]
 NUMBER = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
+HEXADECIMAL = r"^0x[0-9a-f]{1,16}$"
+POWERS = {"k": 3, "m": 6, "g": 9, "t": 12}  # nfdump writes `2.1 M`. Without the space, `4G` is a name.
 
 
 def _grouped(decimal: str) -> tuple[str, str]:
@@ -25,8 +27,12 @@ def _grouped(decimal: str) -> tuple[str, str]:
     return rf"^[-+]?[1-9]\d{{0,2}}({marks}\d{{3}})+([{decimal}]\d*)?$", marks
 
 
-def decimal_mark(name: str, cells: pa.Array) -> str | None:
-    """The decimal mark that the cells show, if any. 1,234 alone could be either kind of comma."""
+def decimal_mark(name: str, cells: pa.Array, doubted_points: int | None = None) -> str | None:
+    """The decimal mark that the cells show, if any.
+
+    1,234 alone could be either kind of comma. So could 1.234 be either kind of point, where there are
+    `doubted_points` such cells or more.
+    """
     cells = pc.utf8_trim_whitespace(cells)
     votes, unclear = {}, {}
     for mark in ".,":
@@ -36,23 +42,32 @@ def decimal_mark(name: str, cells: pa.Array) -> str | None:
         votes[mark], unclear[mark] = len(cells.filter(pc.and_not(fraction, either))), cells.filter(either)
     if any(votes.values()):
         return max(votes, key=votes.__getitem__)
-    if len(unclear[","]):
-        raise UserError(
-            f"{name}: the comma in {unclear[','][0].as_py()!r} could mark decimals or thousands. "
-            "Say which: dataset.decimal=comma or dataset.decimal=point (--decimal for predict)."
-        )
+    for mark, word, least in ((",", "comma", 1), (".", "point", doubted_points)):
+        if least and len(unclear[mark]) >= least:
+            if pc.any(pc.match_substring_regex(cells, rf"^[1-9]\d{{0,2}}([{mark}]\d{{3}}){{2}}$")).as_py():
+                return "." if mark == "," else ","  # No number has two decimal marks.
+            raise UserError(
+                f"{name}: the {word} in {unclear[mark][0].as_py()!r} could mark decimals or thousands. Say "
+                "which marks decimals: dataset.decimal=comma or =point (--decimal for predict)."
+            )
     return None
 
 
 def _parse(words: pa.Array, decimal: str = ".") -> pa.Array:
     """Floats, with null where a word is no number."""
     pattern, marks = _grouped(decimal)
-    words = pc.replace_substring(words, "−", "-")
+    words = pc.replace_substring(pc.utf8_lower(words), "−", "-")
     words = pc.if_else(
         pc.match_substring_regex(words, pattern), pc.replace_substring_regex(words, marks, ""), words
     )
     words = pc.replace_substring_regex(pc.replace_substring(words, decimal, "."), r"\s*%$", "e-2")
-    return pc.if_else(pc.match_substring_regex(words, NUMBER), words, None).cast(pa.float64())
+    if pc.any(pc.match_substring_regex(words, r"\d ?[kmgt]$")).as_py():
+        for letter, power in POWERS.items():
+            words = pc.replace_substring_regex(words, rf"(?:(\.\d+) ?| ){letter}$", rf"\1e{power}")
+    decimals = pc.if_else(pc.match_substring_regex(words, NUMBER), words, None).cast(pa.float64())
+    # As Arrow's reader takes them, where a whole column has nothing else.
+    hexadecimals = pc.if_else(pc.match_substring_regex(words, HEXADECIMAL), words, None).cast(pa.int64())
+    return pc.coalesce(decimals, hexadecimals.cast(pa.float64(), safe=False))
 
 
 def text_of(codes: np.ndarray, words: Sequence[str] | np.ndarray) -> pd.Categorical:
@@ -73,7 +88,7 @@ def verbatim(cells: pa.ChunkedArray) -> pd.Categorical:
 
 
 def interpret(name: str, cells: pa.ChunkedArray, decimal: str | None) -> Column:
-    """A feature's cells. In text, letter case is dropped and each number gets one spelling."""
+    """A feature's cells. In text, each number gets one spelling, and so does a gap."""
     kind = cells.type
     if pa.types.is_integer(kind):
         with suppress(pa.ArrowInvalid):  # Raised where float32 would lose a digit.
@@ -83,9 +98,10 @@ def interpret(name: str, cells: pa.ChunkedArray, decimal: str | None) -> Column:
     codes, words = _dictionary(cells)
     if not pc.all(pc.string_is_ascii(words), min_count=0).as_py():
         words = pa.array([normalize("NFKC", word) for word in words.to_pylist()])
-    words = pc.utf8_lower(words)
+    # The apostrophe kept a spreadsheet from taking the text for a formula.
+    words = pc.replace_substring_regex(words, r"^'([=+\-@])", r"\1")
     numbers = _parse(words, decimal or decimal_mark(name, words) or ".")
-    words = pc.if_else(pc.is_in(words, pa.array([gap.lower() for gap in GAPS])), "", words)
+    words = pc.if_else(pc.is_in(pc.utf8_lower(words), pa.array([gap.lower() for gap in GAPS])), "", words)
     return text_of(codes, pc.coalesce(numbers.cast(pa.string()), words).to_pylist())
 
 

@@ -9,9 +9,16 @@ from idsbench.readers.cells import Column, as_numbers, filled, joined_text
 NUMERIC_SHARE = 0.9
 
 
-def is_numeric(words: int, cells: int) -> bool:
-    """`words` of the filled `cells` are no numbers."""
-    return words == 0 or (words < cells and words <= max(1, (1 - NUMERIC_SHARE) * cells))
+def is_numeric(words: int, numbers: np.ndarray) -> bool:
+    """Of a column with this many words beside its `numbers`.
+
+    Where words outnumber all numbers but the commonest, that one only holds the place of a word.
+    """
+    if not words:
+        return True
+    counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)[1]
+    most = max(1, (1 - NUMERIC_SHARE) * (words + counts.sum()))
+    return bool(len(counts) and words <= most and (words == 1 or words <= counts.sum() - counts.max()))
 
 
 def words_in(column: Column) -> pd.Categorical:
@@ -36,9 +43,9 @@ def with_words(column: Column, words: pd.Categorical | None) -> Column:
 def typed_on(rows: np.ndarray, column: Column, words: pd.Categorical | None) -> Column:
     """The column as the given rows alone would have it read. `words` are those that numbers left out."""
     if isinstance(column, pd.Categorical):
-        numbers_only = is_numeric(as_numbers(column[rows])[1], int(filled(column[rows]).sum()))
-        return as_numbers(column)[0] if numbers_only else column
+        numbers, count = as_numbers(column[rows])
+        return as_numbers(column)[0] if is_numeric(count, numbers) else column
     if words is None:
         return column
     count = int(filled(words[rows]).sum())
-    return column if is_numeric(count, count + int(filled(column[rows]).sum())) else with_words(column, words)
+    return column if is_numeric(count, column[rows]) else with_words(column, words)

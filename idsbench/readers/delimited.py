@@ -1,68 +1,24 @@
-"""Read CSV, TSV and ARFF text a block of lines at a time, from a file or as it arrives on a pipe."""
+"""Read CSV and TSV, a block of lines at a time. Other formats of separated cells use its parser."""
 
 import itertools
-import os
-import select
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
-from bs4.dammit import EncodingDetector, UnicodeDammit
 from pyarrow import csv
 
-from idsbench.readers.blocks import Block, Reading, clean_block
 from idsbench.readers.cells import GAPS, verbatim
 from idsbench.readers.layout import Layout, find_layout
-from idsbench.readers.limits import check_limit
+from idsbench.readers.limits import LIMITS
 from idsbench.readers.names import column_key, distinct_names
+from idsbench.readers.packing import Content
 from idsbench.readers.quotes import whole_rows
+from idsbench.readers.reading import Part, Reading
 from idsbench.support.errors import UserError
 
-BLOCK_BYTES = 2**24
 
-
-def stored_chunks(name: str, stream: Any) -> Iterator[bytes]:
-    for chunk in iter(lambda: stream.read(BLOCK_BYTES), b""):
-        check_limit(name, "bytes when unpacked", stream.tell())
-        yield chunk
-
-
-def arriving_chunks(descriptor: int) -> Iterator[bytes]:
-    """Whatever has arrived, as soon as the writer pauses."""
-    while chunk := bytearray(os.read(descriptor, BLOCK_BYTES)):
-        while len(chunk) < BLOCK_BYTES and select.select([descriptor], [], [], 0.002)[0]:
-            if not (more := os.read(descriptor, BLOCK_BYTES - len(chunk))):
-                break
-            chunk += more
-        yield bytes(chunk)
-
-
-def _decoded(text: bytes) -> bytes:
-    """As UTF-8. A byte-order mark decides; Latin-1 covers the five bytes that Windows-1252 lacks."""
-    return str(
-        UnicodeDammit(text, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
-    ).encode()
-
-
-def _whole_lines(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """UTF-8 text, cut only at line ends. Each piece is decoded under the file's byte-order mark."""
-    opening = next(chunks, b"")
-    first, marked = EncodingDetector.strip_byte_order_mark(opening)
-    mark, rest = opening[: len(opening) - len(first)], b""
-    line_ends = [end.encode(marked or "ascii") for end in "\n\r"]
-    for chunk in itertools.chain([first], chunks):
-        text = rest + chunk
-        end = next((at + len(ending) for ending in line_ends if (at := text.rfind(ending)) >= 0), 0)
-        rest = text[end:]
-        check_limit(name, "bytes in one line", len(rest))
-        if end:
-            yield _decoded(mark + text[:end])
-    if rest:
-        yield _decoded(mark + rest + line_ends[0])
-
-
-def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool]) -> pa.Table:
+def parse(name: str, text: bytes, layout: Layout, reading: Reading) -> pa.Table:
+    """`text` holds whole rows and no header."""
     ragged = []
 
     def misfit(row: csv.InvalidRow) -> str:
@@ -77,12 +33,12 @@ def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool
             csv.ReadOptions(column_names=layout.names, block_size=max(2**21, 2**13 * len(layout.names))),
             csv.ParseOptions(
                 delimiter=layout.separator,
-                quote_char=layout.quote,
-                newlines_in_values=layout.quote.encode() in text,
+                quote_char=layout.quote or False,
+                newlines_in_values=bool(layout.quote) and layout.quote.encode() in text,
                 invalid_row_handler=misfit,
             ),
             csv.ConvertOptions(
-                column_types=dict.fromkeys(filter(is_text, layout.names), pa.string()),
+                column_types=dict.fromkeys(reading.text_columns(name, layout.names), pa.string()),
                 null_values=GAPS,
                 true_values=[],
                 false_values=[],
@@ -96,7 +52,7 @@ def _parse(name: str, text: bytes, layout: Layout, is_text: Callable[[str], bool
         raise UserError(f"{name} is truncated or not one table: {cause}") from error
 
 
-def _without_headers(name: str, table: pa.Table) -> pa.Table:
+def without_headers(name: str, table: pa.Table) -> pa.Table:
     """Files that were joined repeat their header, which makes text of every named column."""
     named = [table[column] for column in table.column_names if not column.startswith("Unnamed: ")]
     if not named or not all(pa.types.is_string(column.type) for column in named):
@@ -111,32 +67,24 @@ def _without_headers(name: str, table: pa.Table) -> pa.Table:
     return table.filter(~repeats)
 
 
-def _opening(
-    name: str, texts: Iterator[bytes], unnamed: Sequence[str], decimal: str | None
-) -> tuple[Layout, bytes]:
+def _opening(content: Content, reading: Reading) -> tuple[Layout, bytes]:
     """The table's layout, and the text that had to be read to find it."""
     opening = b""
-    for text in texts:
+    for text in content.chunks:
         opening += text
-        if layout := find_layout(name, opening, unnamed, decimal):
+        if layout := find_layout(content.name, opening, reading.unnamed, reading.decimal):
             return layout, opening
-        if len(opening) > BLOCK_BYTES:
+        if len(opening) > LIMITS["bytes in one line"]:
             break
     raise UserError(
-        f"{name} is empty or not a table: it needs a header and rows, "
+        f"{content.name} is empty or not a table: it needs a header and rows, "
         "with cells separated by commas, semicolons, tabs or bars."
     )
 
 
-def text_blocks(name: str, chunks: Iterable[bytes], reading: Reading) -> Iterator[Block]:
-    texts = _whole_lines(name, iter(chunks))
-    layout, opening = _opening(name, texts, reading.unnamed, reading.decimal)
+def delimited_parts(content: Content, reading: Reading) -> Iterator[Part]:
+    name, (layout, opening) = content.name, _opening(content, reading)
     first_line = 1 + opening.count(b"\n", 0, layout.start)
-    texts, opening = itertools.chain([opening[layout.start :]], texts), b""
+    texts, opening = itertools.chain([opening[layout.start :]], content.chunks), b""
     for text in whole_rows(name, texts, layout, first_line):
-        table = _without_headers(name, _parse(name, text, layout, reading.is_text))
-        yield clean_block(name, table, layout.decimal, reading)
-
-
-def delimited_blocks(name: str, stream: Any, reading: Reading) -> Iterator[Block]:
-    return text_blocks(name, stored_chunks(name, stream), reading)
+        yield Part(without_headers(name, parse(name, text, layout, reading)), layout.decimal)

@@ -8,7 +8,10 @@ LIMITS = {
     "bytes when unpacked": 32 * 2**30,
     "bytes in a workbook when unpacked": 2**30,
     "bytes in one line": 2**24,
+    "bytes of empty lines in a row": 2**26,
+    "objects and lists in one line": 500,
     "files": 100_000,
+    "labels": 10_000,
     "classes": 200,
 }
 

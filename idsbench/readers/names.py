@@ -5,10 +5,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import normalize
 
+from idsbench.readers.extractors import FACTS, letters_of
+
+ALIASES = {letters_of(name): first for first, others in FACTS["aliases"].items() for name in (first, *others)}
+
 
 @lru_cache(maxsize=2**15)
 def column_key(name: str) -> str:
-    return re.sub(r"[\s_\ufeff]+", " ", normalize("NFKC", name)).strip().casefold()
+    """Equal for names that differ in case, spaces or underscores, or by the version of their extractor."""
+    name = normalize("NFKC", name)
+    return re.sub(r"[\s_\ufeff]+", " ", ALIASES.get(letters_of(name), name)).strip().casefold()
 
 
 def words_of(name: str) -> list[str]:

@@ -1,28 +1,44 @@
-"""Find the tables in a file, folder, glob or archive."""
+"""Where rows come from: a file, a member of an archive, a pipe or a data frame."""
 
-import glob
-import gzip
 import hashlib
+import lzma
+import sys
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
-from typing import Any
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
 
 import pandas as pd
 import pyarrow as pa
 
-from idsbench.readers.blocks import Block, Reading
-from idsbench.readers.delimited import delimited_blocks
-from idsbench.readers.formats import READERS
+from idsbench.readers.blocks import Block
+from idsbench.readers.formats import OPENING_BYTES, read_blocks, recognised
 from idsbench.readers.frame import FRAME, frame_blocks
-from idsbench.readers.limits import check_limit
+from idsbench.readers.packing import Content, arriving_chunks, limited, stored_chunks, unpacked
+from idsbench.readers.reading import Reading
 from idsbench.support.errors import UserError
 from idsbench.support.parallel import parallel_map
 
-NOT_DATA = (".", "__macosx", "~$", "readme", "license", "licence")
+STANDARD_INPUT = Path("-")
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Whatever goes wrong while a file is read is reported with its name."""
+    try:
+        yield
+    except MemoryError:  # Arrow's is one of its own errors too.
+        raise
+    except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException) as error:
+        raise UserError(f"{name} is truncated or damaged: {error}") from error
+    except (OSError, RuntimeError) as error:  # zipfile raises the latter for encrypted members.
+        if isinstance(error, OSError) and error.errno is None:  # From gzip, bzip2 or zstd, not the system.
+            raise UserError(f"{name} is truncated or damaged: {error}") from error
+        raise UserError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
 
 @dataclass(frozen=True)
@@ -35,27 +51,71 @@ class Source:
     def name(self) -> str:
         return (self.path / self.member.lstrip("/")).as_posix()
 
-    @property
-    def suffix(self) -> str:
-        return _suffix(self.name)
-
     @contextmanager
-    def open(self) -> Iterator[Any]:
-        """The unpacked bytes. Whatever goes wrong while they are read is reported with the file's name."""
-        with _naming(self.name), ExitStack() as stack:
-            stream: Any = stack.enter_context(self.path.open("rb"))
+    def open(self, size: int | None = None) -> Iterator[tuple[bytes, Content]]:
+        """The first bytes and the content, unpacked, in chunks of `size`."""
+        with naming(self.name), ExitStack() as stack:
+            stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
             if self.member:
                 stream = stack.enter_context(zipfile.ZipFile(stream).open(self.member))
-            yield gzip.GzipFile(fileobj=stream) if self.name.lower().endswith(".gz") else stream
+            stored = Content(self.name, stored_chunks(stream, size), None if self.member else self.path)
+            first_bytes, content = unpacked(stored, size)
+            yield first_bytes, replace(content, chunks=limited(self.name, content.chunks))
+
+    def holds_flows(self) -> bool:
+        """As far as its opening shows."""
+        with self.open(OPENING_BYTES) as opened:
+            try:
+                return recognised(*opened)[0].holds_flows
+            except UserError:  # No line ends.
+                return False
 
     def checksum(self) -> str:
         """The SHA-256 of the file on disk."""
-        with _naming(str(self.path)), self.path.open("rb") as stream:
+        with naming(str(self.path)), self.path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def blocks(self, reading: Reading) -> Iterator[Block]:
-        with self.open() as stream:
-            yield from READERS.get(self.suffix, delimited_blocks)(self.name, stream, reading)
+        with self.open() as opened:
+            yield from read_blocks(*opened, reading)
+
+    def stored(self) -> "Source":
+        """The same rows, where they can be read more than once."""
+        return self
+
+
+class PipeSource(Source):
+    """Standard input or a named pipe, read as it arrives."""
+
+    @property
+    def name(self) -> str:
+        return "Standard input" if self.path == STANDARD_INPUT else super().name
+
+    def _chunks(self) -> Iterator[bytes]:
+        with ExitStack() as stack:
+            stream = sys.stdin if self.path == STANDARD_INPUT else stack.enter_context(self.path.open("rb"))
+            yield from arriving_chunks(stream.fileno())
+
+    @contextmanager
+    def open(self, size: int | None = None) -> Iterator[tuple[bytes, Content]]:
+        with naming(self.name):
+            yield unpacked(Content(self.name, self._chunks()), size)
+
+    def stored(self) -> Source:
+        copy = NamedTemporaryFile(prefix="idsbench-")  # noqa: SIM115  (It lasts as long as the source.)
+        copy.writelines(limited(self.name, self._chunks()))
+        copy.flush()
+        return _CopiedSource(Path(copy.name), copy=copy, original=self.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _CopiedSource(Source):
+    copy: object
+    original: str
+
+    @property
+    def name(self) -> str:
+        return self.original
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,53 +131,6 @@ class FrameSource(Source):
     def checksum(self) -> str:
         cells = pd.util.hash_pandas_object(self.frame, index=False).to_numpy()
         return hashlib.sha256(repr(list(self.frame.columns)).encode() + cells.tobytes()).hexdigest()
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, zlib.error, zipfile.BadZipFile, gzip.BadGzipFile, pa.ArrowException) as error:
-        raise UserError(f"{name} is truncated, damaged or not what its name says: {error}") from error
-    except (OSError, RuntimeError) as error:  # zipfile raises the latter for encrypted members.
-        raise UserError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _suffix(name: str) -> str:
-    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
-
-
-def _wanted(relative: str, suffixes: Collection[str]) -> bool:
-    hidden = any(part.startswith(NOT_DATA) for part in PurePosixPath(relative.lower()).parts)
-    return _suffix(relative) in suffixes and not hidden
-
-
-def _members(path: Path) -> list[Source]:
-    if path.suffix.lower() != ".zip":
-        return [Source(path, size=path.stat().st_size)]
-    with _naming(str(path)), zipfile.ZipFile(path) as archive:
-        entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
-    return [Source(path, e.filename, e.file_size) for e in entries if _wanted(e.filename, READERS)]
-
-
-def find_sources(location: str | Path) -> list[Source]:
-    """The tables at `location`, in order of name. An archive's member that also lies unpacked counts once."""
-    given = Path(location).expanduser()
-    matches = [given] if given.exists() else sorted(map(Path, glob.glob(str(given), recursive=True)))  # noqa: PTH207
-    if not matches:
-        raise UserError(f"{location} does not exist.")
-    files: list[Path] = []
-    for match in matches:
-        inside = (p for p in match.rglob("*") if _wanted(p.relative_to(match).as_posix(), {*READERS, ".zip"}))
-        files += sorted(filter(Path.is_file, inside)) if match.is_dir() else [match]
-    sources = [source for path in dict.fromkeys(files) for source in _members(path)]
-    unpacked = {(source.path.name, source.size) for source in sources if not source.member}
-    sources = [s for s in sources if not s.member or (PurePosixPath(s.member).name, s.size) not in unpacked]
-    if not sources:
-        raise UserError(f"{location} holds no table: no CSV, TSV, ARFF, Parquet or xlsx file.")
-    check_limit(str(location), "files", len(sources))
-    check_limit(str(location), "bytes when unpacked", sum(source.size for source in sources))
-    return sources
 
 
 def checksums(sources: list[Source]) -> dict[Path, str]:

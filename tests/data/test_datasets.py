@@ -128,7 +128,7 @@ def test_swapped_unsw_files_are_told_apart():
     assert dataset.training_rows == 20 and "swapped" in dataset.notes[0]
     shutil.move("UNSW_NB15_training-set.csv", "other.csv")
     dataset = load("dataset=unsw_nb15", "dataset.path=.")
-    assert len(dataset) == 20 and "so it is split" in dataset.notes[0]
+    assert len(dataset) == 20 and "No test file" in dataset.notes[0]
 
 
 @pytest.mark.parametrize(

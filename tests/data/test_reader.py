@@ -7,26 +7,21 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
-from support import flows, settings
+from support import blocks_in, flows, settings
 
 from idsbench.data.dataset import load_dataset
 from idsbench.data.description import Description
 from idsbench.pipeline import stages
-from idsbench.readers import delimited, limits
-from idsbench.readers.blocks import Reading
-from idsbench.readers.delimited import text_blocks
-from idsbench.readers.formats import READERS
-from idsbench.readers.frame import frame_blocks
+from idsbench.readers import limits, packing
 from idsbench.support.errors import UserError
 
 TABLE = flows(300).replace({"service": {"dns": "café"}, "label": {"scan": "Web Attack – XSS"}})
 TABLE.loc[[5, 9], "duration"] = [np.inf, np.nan]
 CLEAN = TABLE.to_csv(index=False)
 HEADER, *LINES = CLEAN.splitlines()
-READING = Reading(lambda name: name == "label", lambda name: True)
 
 
 def arff():
@@ -62,6 +57,10 @@ TEXTS = {
     "row numbers": TABLE.to_csv(),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "arff": arff(),
+    "json lines": TABLE.to_json(orient="records", lines=True, double_precision=15, date_format="iso").replace(
+        "null", '"inf"', 1
+    ),
+    "hexadecimal": TABLE.assign(bytes_out=TABLE["bytes_out"].astype(int).map(hex)).to_csv(index=False),
 }
 ENCODED = {name: text.encode() for name, text in TEXTS.items()} | {
     encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")
@@ -84,7 +83,7 @@ def assert_reads_clean(path):
 @pytest.mark.parametrize("block", [2**24, 1500])
 @pytest.mark.parametrize("variant", ENCODED)
 def test_text_variants(variant, block, monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
+    monkeypatch.setattr(packing, "BLOCK_BYTES", block)
     monkeypatch.setenv("IDSBENCH_CACHE", "cache")
     Path("flows.csv").write_bytes(ENCODED[variant])
     assert_reads_clean("flows.csv")
@@ -130,8 +129,11 @@ def test_variants_give_the_same_predictions():
         ("a.csv", b"size,verdict\n1,benign\n2,dos\n", "no label column"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-200], "truncated"),
         ("a.zip", b"PK\3\4 cut short", "damaged"),
-        ("a.parquet", CLEAN.encode(), "damaged"),
-        ("a.xlsx", CLEAN.encode(), "damaged"),
+        ("a.parquet", TABLE.to_parquet()[:-99], "damaged"),
+        ("a.csv", b"size;label\n3.482;benign\n139;dos\n", "decimals or thousands"),
+        ("a.json", b'[\n  {"size": 1}\n]', "not JSON lines"),
+        ("a.json", b'{"size": 1}\n{"size": 2', "no JSON object"),
+        ("a.json", b'{"size": %b}\n' % (b"[" * 900 + b"]" * 900), "objects and lists"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -172,7 +174,7 @@ def test_the_cache_is_used_follows_the_content_and_survives_damage(monkeypatch):
     Path("a.csv").write_text(CLEAN)
     load("a.csv")
     with monkeypatch.context() as patch:
-        patch.setattr("idsbench.data.dataset.read_table", None)
+        patch.setattr("idsbench.data.reading.read_table", None)
         assert_reads_clean("a.csv")
     (entry,) = Path("cache").rglob("*.arrow")
     content = entry.read_bytes()
@@ -207,15 +209,38 @@ PIECES = [
     b"1e999",
     b"%",
     b"2020-01-01",
+    *[b"{", b"}", b"[", b"]", b":", b'{"a":', b'{"a":1,"b":"x"}\n', b"null", b"\\", b"0x1f", b" M", b"{0 1}"],
+    *[
+        b"#",
+        b"#fields\t",
+        b"#types\tbool\t",
+        b"   ",
+        b"(empty)",
+        b"Summary\n",
+        b"NODATA",
+        b"man",
+        b"\x1f\x8b",
+    ],
+]
+OPENINGS = [
+    *[
+        b"",
+        b"",
+        b"@relation r\n@attribute a real\n@attribute b {x,y}\n@data\n",
+        b"#fields\ta\tb\n",
+        b'{"a":1}\n',
+    ],
+    b'{"timestamp":"1","flow_id":1,"event_type":"flow","tcp":{"tcp_flags":"1b"}}\n',
+    *[b"srcaddr dstaddr log-status\n", b"SrcAddr,Proto\n", b"ts,te,td,sa,da,sp\n"],
 ]
 
 
-@examples(derandomize=True, deadline=None, max_examples=1500, database=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join))
-def test_any_bytes_give_a_table_or_a_message(content):
-    Path("fuzz.csv").write_bytes(content)
+@examples(derandomize=True, deadline=None, max_examples=2000, database=None)
+@given(st.sampled_from(OPENINGS), st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join))
+def test_any_bytes_give_a_table_or_a_message(opening, rest):
+    content = opening + rest
     try:
-        blocks = list(text_blocks("fuzz.csv", [content], READING))
+        blocks = list(blocks_in([content], "fuzz.csv"))
     except UserError as error:
         assert "fuzz.csv" in str(error)
     else:
@@ -226,10 +251,11 @@ def test_any_bytes_give_a_table_or_a_message(content):
 @given(
     st.lists(st.text('ab,"\n;é', min_size=1).map("x{}x".format), min_size=1, max_size=8), st.integers(1, 40)
 )
+@example(['x;a""\n;x'], 7)
 def test_quoted_cells_survive_any_cut_into_chunks(labels, size):
     content = pd.DataFrame({"size": 1, "rate": 2, "label": labels}).to_csv(index=False).encode()
     chunks = [content[start : start + size] for start in range(0, len(content), size)]
-    assert [label for block in text_blocks("", chunks, READING) for label in block.columns["label"]] == labels
+    assert [label for block in blocks_in(chunks) for label in block.columns["label"]] == labels
 
 
 @pytest.mark.parametrize(
@@ -251,7 +277,7 @@ def agents(cells, size):
     lines = [f"{row},0.5,{cell}\n" for row, cell in enumerate(cells)]
     content = "".join(["size,rate,label\n", *lines]).encode()
     chunks = [content[start : start + size] for start in range(0, len(content), size)]
-    return [cell for block in text_blocks("a.csv", chunks, READING) for cell in block.columns["label"]]
+    return [cell for block in blocks_in(chunks, "a.csv") for cell in block.columns["label"]]
 
 
 @examples(derandomize=True, deadline=None, max_examples=200, database=None)
@@ -269,13 +295,3 @@ def test_a_stray_quote_swallows_no_row(cells, size):
 def test_a_quote_that_hides_rows_further_on_is_refused_with_its_line(closing):
     with pytest.raises(UserError, match=r"a\.csv, line 3: a quote opens at '\"Mozilla'"):
         agents(["curl", '"Mozilla\nfive', "curl", closing], 2**20)
-
-
-def test_a_format_is_added_in_one_place(monkeypatch):
-    def json_blocks(name, stream, reading):
-        return frame_blocks(pd.read_json(stream, lines=True), reading)
-
-    monkeypatch.setitem(READERS, ".ndjson", json_blocks)
-    Path("days").mkdir()
-    flows().to_json("days/a.ndjson.gz", orient="records", lines=True, date_format="iso")
-    assert len(load("days")) == 600

@@ -37,7 +37,7 @@ def respelt(column: Column, known: Collection[str | None] | None) -> pd.Categori
     """Each protocol as one of the `known` words has it; as its number if None are given."""
 
     def spelling(word: str) -> str:
-        others = SPELLINGS.get(word, [word])
+        others = SPELLINGS.get(word.lower(), [word])
         return others[0] if known is None else next((o for o in (word, *others) if o in known), word)
 
     text = as_text(column)

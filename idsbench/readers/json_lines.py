@@ -1,0 +1,69 @@
+"""Read JSON lines: an object for each row. Keys may come and go, and nested ones become `outer.inner`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import json as arrow_json
+
+from idsbench.readers.arrays import plain_text
+from idsbench.readers.limits import LIMITS, check_limit
+from idsbench.readers.packing import Content
+from idsbench.readers.reading import Part, Reading
+from idsbench.support.errors import UserError
+from idsbench.support.trees import flat
+
+SIGN = rb"\s*+\{.*\}[ \t\r]*+\n"
+DOCUMENT = rb"\s*+(?:\[\s*+)?\{\s*+\""
+NESTING = "objects and lists in one line"
+
+
+def lines_of(text: bytes) -> pa.Array:
+    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").values
+    return lines.filter(pc.invert(pc.match_substring_regex(lines, r"^\s*$")))
+
+
+def _as_text_cells(name: str, lines: list[str]) -> pa.Table:
+    """For keys that hold a number in one row and a word in the next. It also finds the line that is wrong."""
+    rows = []
+    for line in lines:
+        try:
+            rows.append(flat(json.loads(line)))
+        except (ValueError, AttributeError) as error:
+            raise UserError(
+                f"{name} is truncated, or has a line that is no JSON object: {line[:60]!r}"
+            ) from error
+    keys = dict.fromkeys(key for row in rows for key in row)
+    check_limit(name, "columns", len(keys))
+    try:
+        return pa.table(
+            {key: pa.array([plain_text(row.get(key)) for row in rows], pa.string()) for key in keys}
+        )
+    except UnicodeError as error:
+        raise UserError(f"{name} has a \\u escape that is no character.") from error
+
+
+def json_table(name: str, lines: pa.Array) -> pa.Table:
+    long = lines.filter(pc.greater(pc.binary_length(lines), 2 * LIMITS[NESTING]))
+    opened = pc.add(pc.count_substring(long, "{"), pc.count_substring(long, "["))
+    check_limit(name, NESTING, pc.max(opened).as_py() or 0)
+    text = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), pa.scalar("\n", lines.type))
+    with suppress(pa.ArrowInvalid):
+        table = arrow_json.read_json(pa.BufferReader(text[0].as_buffer()))
+        if len(table) == len(lines):
+            return table
+    return _as_text_cells(name, lines.to_pylist())
+
+
+def json_parts(content: Content, reading: Reading) -> Iterator[Part]:
+    for lines in filter(len, map(lines_of, content.chunks)):
+        yield Part(json_table(content.name, lines), reading.decimal, sparse=True)
+
+
+def refuse_document(content: Content, reading: Reading) -> Iterator[Part]:
+    raise UserError(
+        f"{content.name} is truncated, or is JSON but not JSON lines. Write one object on each line, as "
+        "`jq -c '.[]'` does."
+    )

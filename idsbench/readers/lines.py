@@ -1,0 +1,34 @@
+"""From bytes in any documented encoding to whole lines of UTF-8."""
+
+import itertools
+from collections.abc import Iterator
+
+from bs4.dammit import EncodingDetector, UnicodeDammit
+
+from idsbench.readers.limits import check_limit
+
+
+def _decoded(text: bytes) -> bytes:
+    """A byte-order mark decides; Latin-1 covers the five bytes that Windows-1252 lacks."""
+    return str(
+        UnicodeDammit(text, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    ).encode()
+
+
+def whole_lines(name: str, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Text that is cut only at line ends. Each piece is decoded under the file's byte-order mark."""
+    opening = next(chunks, b"")
+    first, marked = EncodingDetector.strip_byte_order_mark(opening)
+    mark, rest, empty = opening[: len(opening) - len(first)], b"", 0
+    line_ends = [end.encode(marked or "ascii") for end in "\n\r"]
+    for chunk in itertools.chain([first], chunks):
+        text = rest + chunk
+        end = next((at + len(ending) for ending in line_ends if (at := text.rfind(ending)) >= 0), 0)
+        rest = text[end:]
+        empty = 0 if chunk.strip(b"\0\t\n\r ,;|") else empty + len(chunk)
+        check_limit(name, "bytes in one line", len(rest))
+        check_limit(name, "bytes of empty lines in a row", empty)
+        if end:
+            yield _decoded(mark + text[:end])
+    if rest:
+        yield _decoded(mark + rest + line_ends[0])
