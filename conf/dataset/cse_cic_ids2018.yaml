@@ -1,0 +1,12 @@
+# CSE-CIC-IDS2018 (Sharafaldin et al., 2018): any of its ten day files
+task: multiclass
+obtain: Get the "Processed Traffic Data for ML Algorithms" files; see https://www.unb.ca/cic/datasets/ids-2018.html.
+label: Label
+benign: Benign
+families:
+  Bot: []
+  BruteForce: [FTP-BruteForce, SSH-Bruteforce]
+  DDoS: [DDOS attack-HOIC, DDOS attack-LOIC-UDP, DDoS attacks-LOIC-HTTP]
+  DoS: [DoS attacks-GoldenEye, DoS attacks-Hulk, DoS attacks-SlowHTTPTest, DoS attacks-Slowloris]
+  Infiltration: [Infilteration]
+  WebAttack: [Brute Force -Web, Brute Force -XSS, SQL Injection, Web Attacks]
