@@ -21,6 +21,7 @@ BENCHMARKS = {
     "balancing": "balancing.against_smote",
     "optimizers": "ranking.optimizers",
     "loading": "large.loading",
+    "formats": "formats.reading",
     "scale": "large.scale",
     "predict": "large.predict",
     "startup": "commands.startup",
