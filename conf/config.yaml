@@ -41,6 +41,9 @@ dataset:
   keep: []
   group: null
   history: null
+  time: null
+  day_first: null
+  day_starts: null
   columns: []
   decimal: null
 
@@ -102,10 +105,19 @@ model:
 budget:
   name: null
 
+stress:
+  flipped_labels: 0
+  padding: 0
+  delay: 0
+
 study:
   seeds: 10
   baselines: true
   plans: {}
+  methods: []
+
+# The dataset that `protocol.target` names.
+target: null
 
 # What an experiment's paper reports, and values that an experiment looks up by dataset or task.
 published: null

@@ -54,18 +54,17 @@ def _fetch(description: Description, target: Path | None) -> None:
 
 def _audit(config: dict, own: Path | None, as_json: bool) -> None:
     from idsbench.data.audit import audit, audit_without_labels
-    from idsbench.data.dataset import dataset_in
     from idsbench.data.labels import NoLabels
     from idsbench.data.locate import locate
     from idsbench.protocols.overlap import overlaps
     from idsbench.reporting.audit_tables import audit_tables
 
     protocol = protocol_of(config, own)
-    description, seed = protocol.describe(described(config)), config["seed"]
+    description, seed = described(config), config["seed"]
     with console.showing_progress():
-        files = locate(description, protocol.uses_test_file)
+        files = locate(protocol.describe(description), protocol.uses_test_file)
         try:
-            dataset = dataset_in(description, files)
+            dataset = protocol.read(description, files)
             found = audit(dataset, overlaps(dataset, protocol, seed), seed)
         except NoLabels as cause:
             if description.label:

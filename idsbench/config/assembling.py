@@ -14,6 +14,7 @@ from idsbench.models.base import Classifier
 from idsbench.optimizers.base import Optimizer
 from idsbench.pipeline.result import Published
 from idsbench.pipeline.settings import Settings
+from idsbench.pipeline.stress import Stress
 from idsbench.preprocessing.balancing import Balancer, Sampler
 from idsbench.preprocessing.settings import Preprocessing
 from idsbench.search.estimator_selector import EstimatorSelector
@@ -25,7 +26,7 @@ from idsbench.support.errors import UserError
 from idsbench.support.targets import full_name
 from idsbench.support.validation import build, checked, checked_as, field_names
 
-NOT_SETTINGS = {"budget", "published", "recipe", "study", "device"}
+NOT_SETTINGS = {"budget", "published", "recipe", "study", "device", "target"}
 
 
 def _unfit(group: str, kind: type, *bases: type, other: str = "") -> UserError:
@@ -102,6 +103,7 @@ def assemble(
     parts = {
         "dataset": described(config),
         "data": data,
+        "stress": build(Stress, config.get("stress", {}), "stress"),
         "protocol": protocol_of(config, own),
         "preprocessing": preprocessing,
         "model": model,
@@ -110,4 +112,9 @@ def assemble(
         "tuner": _tuner(config, model, own) if "tuner" in chosen else None,
     }
     rest = {key: config[key] for key in config if key not in parts and key not in NOT_SETTINGS}
-    return build(Settings, rest, "", **parts)
+    settings = build(Settings, rest, "", **parts)
+    if settings.balances_first and settings.stress != Stress():
+        raise UserError(
+            "A stress check needs real test rows, which protocol.paper_balances_first does not give."
+        )
+    return settings

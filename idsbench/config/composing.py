@@ -121,9 +121,21 @@ class Composer:
                 message = f"{ambiguous[1]} has several values. Add -m for a sweep, or write a list as [a,b]."
             raise UserError(message.partition("\n\n")[0]) from error
 
+    def _add_target(self, job: DictConfig, overrides: list[str]) -> None:
+        """The dataset that `protocol.target` names becomes the node `target`, with a dataset's keys."""
+        if not (name := job.protocol.get("target")):
+            if overrides:
+                raise UserError(f"{key_of(overrides[0])} needs protocol=transfer protocol.target=NAME.")
+            OmegaConf.update(job, "target", None, force_add=True)
+        elif overrides or OmegaConf.select(job, "target.name") != name:
+            words = [f"dataset={name}", *(word.replace("target.", "dataset.", 1) for word in overrides)]
+            described = Composer(self.own)._job(words, ["dataset"]).dataset
+            OmegaConf.update(job, "target", OmegaConf.to_container(described), merge=False, force_add=True)
+
     def _job(self, overrides: list[str], parts: Sequence[str]) -> DictConfig:
         """Not yet resolved. Each group's `name` is the option that was chosen."""
-        composed = self.load(self.name, overrides)
+        of_target = [word for word in overrides if key_of(word).startswith("target.")]
+        composed = self.load(self.name, [word for word in overrides if word not in of_target])
         job = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
         for group in PARTS:
             if not OmegaConf.is_dict(job.get(group)):
@@ -132,6 +144,7 @@ class Composer:
         if "_target_" not in job.protocol:
             OmegaConf.update(job, "protocol._target_", protocol_target(job.protocol.name), force_add=True)
         _keep_earlier_methods(job)
+        self._add_target(job, of_target)
         for group in parts:
             fill_defaults(job, group, self.own)
         return job

@@ -13,7 +13,14 @@ if TYPE_CHECKING:
 
 # config.yaml gives these to every option of a group. An option that has no use for one ignores it.
 COMMON = {
-    "protocol": {"paper_deduplicates", "paper_balances_first", "folds"},
+    "protocol": {
+        "paper_deduplicates",
+        "paper_balances_first",
+        "folds",
+        "target",
+        "local_rows",
+        "local_choice",
+    },
     "model": {
         "units",
         "epochs",
@@ -71,4 +78,7 @@ def protocol_of(config: dict, own: Path | None) -> "Protocol":
     kind = option_class(config["protocol"], "protocol", own)
     if not issubclass(kind, Protocol):
         raise UserError("protocol._target_ must be a subclass of idsbench.protocols.base.Protocol.")
-    return part(kind, config, "protocol", name=config["protocol"]["name"])
+    trusted: dict[str, Any] = {"name": config["protocol"]["name"]}
+    if config.get("target") and "target_description" in field_names(kind):
+        trusted["target_description"] = build(Description, config["target"], "target")
+    return part(kind, config, "protocol", **trusted)

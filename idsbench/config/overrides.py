@@ -8,7 +8,14 @@ from hydra.errors import HydraException
 
 from idsbench.support.errors import UserError
 
-PATH_KEYS = ("dataset.path", "dataset.test_path", "dataset.label_in_path", "hydra.run.dir", "hydra.sweep.dir")
+PATH_KEYS = (
+    "dataset.path",
+    "dataset.test_path",
+    "target.path",
+    "dataset.label_in_path",
+    "hydra.run.dir",
+    "hydra.sweep.dir",
+)
 
 
 def key_of(override: str) -> str:

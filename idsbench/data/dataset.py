@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from idsbench.data.leaks import ColumnLeaks, find_leaks
 from idsbench.data.locate import Files, locate
 from idsbench.data.reading import read_described
 from idsbench.data.rules import rules_of
+from idsbench.data.times import Times, flow_times
 from idsbench.readers.cells import Column, as_text, filled
 from idsbench.readers.column_types import typed_on
 from idsbench.readers.letter_case import case_matters, in_lower_case
@@ -28,7 +29,16 @@ from idsbench.support.errors import UserError, listed
 from idsbench.support.fingerprints import fingerprint
 
 # The keys that the first release lacked, with the values at which they change nothing.
-LATER_KEYS: dict[str, Any] = {"rename": {}, "features": "all", "label_in_path": None, "rules": []}
+LATER_KEYS: dict[str, Any] = {"rename": {}, "features": "all", "label_in_path": None, "rules": [], "time": []}
+CLOCK_KEYS = ("day_first", "day_starts")
+
+
+class Target(NamedTuple):
+    """Another network's dataset, whose rows stand in place of a test file's."""
+
+    name: str
+    is_source: bool
+    groups: np.ndarray | None
 
 
 @dataclass(frozen=True)
@@ -52,9 +62,15 @@ class Dataset:
     notes: list[str]
     extractor: str
     rules: list[RuleMatches]
+    times: Times | None = None  # Read only for a protocol that asks.
+    target: Target | None = None
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @property
+    def has_test_file(self) -> bool:
+        return len(self) > self.training_rows and not self.target
 
     @property
     def bad_cells(self) -> dict[str, int]:
@@ -125,12 +141,13 @@ def _recognised(description: Description, names: list[str], table: FlowTable) ->
     ]
 
 
-def data_identity(description: Description, files: Files) -> str:
+def data_identity(description: Description, files: Files, with_time: bool = False) -> str:
     """Equal for the same rows described alike, wherever the files lie, and in every release."""
     keys = vars(description) | {"path": None, "test_path": None, "rules": rules_of(description)}
     if description.label_in_path:
         keys["label_in_path"] = [re.findall(description.label_in_path, name)[:1] for name in files.names]
     unused = {key for key, usual in LATER_KEYS.items() if keys[key] == usual}
+    unused |= set() if with_time or keys["rules"] else set(CLOCK_KEYS)
     stated = {key: value for key, value in keys.items() if key not in unused}
     return fingerprint([files.identity(), [Description.__module__, Description.__name__, stated]])
 
@@ -153,12 +170,15 @@ def load_dataset(
     return dataset_in(description, locate(description, with_test, frame))
 
 
-def dataset_in(description: Description, files: Files) -> Dataset:
-    identity, names = data_identity(description, files), files.names
+def dataset_in(
+    description: Description, files: Files, with_time: bool = False, judge_content: bool = True
+) -> Dataset:
+    identity, names = data_identity(description, files, with_time), files.names
     where = (names or [description.name])[0]
-    table, label, written, rules = labelled(description, read_described(description, files), names, where)
+    table = read_described(description, files, with_time=with_time)
+    table, label, written, rules = labelled(description, table, names, where)
     check_named_columns(description, table, where)
-    left_out = left_out_columns(description, table, label)
+    left_out = left_out_columns(description, table, label, judge_content)
     columns = features_of(table, {*left_out, label or ""})
     if not columns:
         raise UserError(f"{where} has no features: only the label and {listed(left_out)}. See dataset.keep.")
@@ -198,4 +218,5 @@ def dataset_in(description: Description, files: Files) -> Dataset:
         ],
         extractor=table.extractor,
         rules=rules,
+        times=flow_times(description, table, where) if with_time else None,
     )

@@ -74,9 +74,10 @@ def simulate(flows: int, day: int = 0) -> pd.DataFrame:
     return frame.assign(**{MARK: "yes"}, label=label)
 
 
-def demo_table(flows: int) -> FlowTable:
+def demo_table(flows: int, with_time: bool = False) -> FlowTable:
     frame = simulate(flows)
-    unread = list(frame.columns[:5])
+    unread = list(frame.columns[with_time:5])
+    frame["timestamp"] = (frame["timestamp"] - pd.Timestamp(0)).dt.total_seconds()
     columns: dict[str, Column] = {
         name: cells.to_numpy(float) if cells.dtype.kind in "if" else pd.Categorical(cells.astype(object))
         for name, cells in frame.drop(columns=unread).items()

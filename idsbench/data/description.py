@@ -68,6 +68,9 @@ class Description:
     group: Names = field(default_factory=list)
     group_in_path: InPath = None
     history: Several | None = None
+    time: Names = field(default_factory=list)
+    day_first: bool | None = None
+    day_starts: Annotated[int, Field(ge=0, le=12)] | None = None
 
     # What the labels mean.
     label: Names = field(default_factory=list)

@@ -23,7 +23,7 @@ def excluded_by_name(description: Description, name: str, role: str | None) -> s
         return "gives the label away"
     if is_named(name, [demo.MARK]):
         return "marks synthetic rows"
-    if role not in (None, "proto") or is_named(name, description.identifiers):
+    if role not in (None, "proto") or is_named(name, description.identifiers + description.time):
         return "identifier"
     if is_label_like(name) or may_be_label(description, name):
         return "derived from the label"
@@ -31,7 +31,7 @@ def excluded_by_name(description: Description, name: str, role: str | None) -> s
 
 
 def check_named_columns(description: Description, table: FlowTable, where: str) -> None:
-    for key in ("drop", "keep", "group", "rename"):
+    for key in ("drop", "keep", "group", "rename", "time"):
         named = description.rename.values() if key == "rename" else getattr(description, key)
         if unknown := [name for name in named if not is_named(name, table.names)]:
             raise UserError(
@@ -39,7 +39,9 @@ def check_named_columns(description: Description, table: FlowTable, where: str) 
             )
 
 
-def left_out_columns(description: Description, table: FlowTable, label: str | None) -> dict[str, str]:
+def left_out_columns(
+    description: Description, table: FlowTable, label: str | None, judge_content: bool = True
+) -> dict[str, str]:
     """Content is judged on the first file, so that a test file decides nothing."""
     reasons = {
         name: excluded_by_name(description, name, table.roles.get(name))
@@ -48,8 +50,8 @@ def left_out_columns(description: Description, table: FlowTable, label: str | No
     }
     first_rows = next(filter(None, table.file_rows))
     for name, column in table.columns.items():
-        if name != label and not reasons[name] and not is_named(name, description.keep):
-            is_counter = description.features == "basic"
-            content = None if is_counter else identifier_content(name, in_lower_case(column[:first_rows]))
+        is_open = name != label and not reasons[name] and not is_named(name, description.keep)
+        if is_open and judge_content and description.features != "basic":
+            content = identifier_content(name, in_lower_case(column[:first_rows]))
             reasons[name] = content and f"identifier: {content}"
     return {name: reason for name, reason in reasons.items() if reason}

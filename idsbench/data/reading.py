@@ -8,6 +8,7 @@ from idsbench.data.features import excluded_by_name
 from idsbench.data.labels import may_be_label
 from idsbench.data.locate import Files
 from idsbench.data.rules import RULE, rules_of, with_rule_numbers
+from idsbench.data.times import tells_time
 from idsbench.readers.blocks import Block
 from idsbench.readers.cache import cached_table
 from idsbench.readers.extractors import FIELDS
@@ -28,13 +29,18 @@ DECIDING_KEYS = (
     "leaks",
     "rename",
     "features",
+    "time",
+    "day_first",
+    "day_starts",
 )
 
 
-def read_described(description: Description, files: Files, with_identifiers: bool = False) -> FlowTable:
+def read_described(
+    description: Description, files: Files, with_identifiers: bool = False, with_time: bool = False
+) -> FlowTable:
     """The features and the labels. With rules, the column `RULE` says which matched."""
     if description.simulated_flows:
-        return demo.demo_table(description.simulated_flows)
+        return demo.demo_table(description.simulated_flows, with_time)
     rules = rules_of(description)
 
     def is_label_or_group(name: str) -> bool:
@@ -45,7 +51,7 @@ def read_described(description: Description, files: Files, with_identifiers: boo
         if with_identifiers:
             is_extra = description.features == "basic" and role == "other"
             return reason not in ("dataset.drop", "not basic") and not is_extra
-        return is_label_or_group(name) or not reason
+        return is_label_or_group(name) or not reason or (with_time and tells_time(description, name, role))
 
     def is_text(name: str, role: str | None) -> bool:
         is_identifier = excluded_by_name(description, name, role) == "identifier"
@@ -55,7 +61,7 @@ def read_described(description: Description, files: Files, with_identifiers: boo
         return is_kept(name, role) or (bool(rules) and role in FIELDS)
 
     def finish(block: Block) -> Block:
-        block = with_rule_numbers(block, rules)
+        block = with_rule_numbers(block, rules, description)
         kept = [
             key for key in block.columns if key == RULE or is_kept(block.names[key], block.roles.get(key))
         ]
@@ -69,4 +75,4 @@ def read_described(description: Description, files: Files, with_identifiers: boo
     if with_identifiers or isinstance(files.training[0], FrameSource):  # There is no parsing to save.
         return read()
     settings = [getattr(description, key) for key in DECIDING_KEYS]
-    return cached_table(fingerprint([files.identity(), settings, rules]), read)
+    return cached_table(fingerprint([files.identity(), settings, rules, with_time]), read)

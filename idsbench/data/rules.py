@@ -127,20 +127,22 @@ def _field(block: Block, role: str, meaning: str) -> Column:
     return column
 
 
-def _times(block: Block) -> pd.Series:
+def _times(block: Block, description: Description) -> pd.Series:
     text = as_text(_field(block, "timestamp", "time")).remove_unused_categories()
-    times = read_times(pd.Series(text.categories, dtype="str"))
+    times = read_times(
+        pd.Series(text.categories, dtype="str"), description.day_first, description.day_starts or 0
+    )
     if times.isna().any():
         raise UserError(
             f"A rule needs each flow's time, but {block.source} has {text.categories[times.isna()][0]!r}, "
-            "which is no whole time or could have its day and month either way round."
+            "which is no whole time or could have its day and month either way round (dataset.day_first)."
         )
     return times.take(text.codes)
 
 
-def with_rule_numbers(block: Block, rules: list[Rule]) -> Block:
+def with_rule_numbers(block: Block, rules: list[Rule], description: Description) -> Block:
     numbers = np.full(block.rows, len(rules), np.float32)
-    times = _times(block) if any(rule.start or rule.end for rule in rules) else pd.Series()
+    times = _times(block, description) if any(rule.start or rule.end for rule in rules) else pd.Series()
     for number, rule in enumerate(rules):
         matching = numbers == len(rules)
         for key, (role, meaning, meets) in CONDITIONS.items():

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from idsbench.pipeline.inputs import normalize
+from idsbench.pipeline.inputs import normalize, stressed
+from idsbench.pipeline.local_rows import split_with_local_rows
 from idsbench.pipeline.settings import Settings
-from idsbench.protocols.split import split_rows
 from idsbench.support.parallel import thread_limit
 
 Part = tuple[pd.DataFrame, pd.Series]
@@ -34,8 +34,8 @@ def fold_frames(settings: Settings) -> list[FoldFrames]:
     with thread_limit(settings.threads):
         dataset, found = settings.protocol.load(settings.dataset, settings.data), []
         classes = pd.Series(dataset.classes, dtype="str").array
-        for fold in split_rows(dataset, *settings.splitting).folds:
-            inputs, parts, flows = normalize(dataset, fold, settings), {}, {}
+        for fold in split_with_local_rows(dataset, settings).folds:
+            inputs, parts, flows = normalize(stressed(dataset, fold, settings), fold, settings), {}, {}
             for name, rows in inputs.parts.items():
                 index = pd.Index(dataset.source_rows(inputs.positions[name]), name="row")
                 labels = pd.Series(classes.take(rows.y), index, name="label")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import also_in, row_ids, without_duplicates
@@ -10,9 +11,10 @@ from idsbench.data.leaks import ColumnLeaks
 from idsbench.data.near_duplicates import NearDuplicates, near_duplicates
 from idsbench.data.repeats import with_copies
 from idsbench.pipeline.settings import Settings
+from idsbench.pipeline.stress import evading, flipped
 from idsbench.preprocessing.encoder import Encoder, fit_encoder
 from idsbench.preprocessing.window import Window, per_input, places
-from idsbench.protocols.base import Pool
+from idsbench.protocols.pool import Pool
 from idsbench.protocols.split import PARTS, Fold
 from idsbench.readers.cells import as_numbers
 from idsbench.readers.column_types import with_words
@@ -21,6 +23,14 @@ from idsbench.support.errors import UserError, listed
 from idsbench.support.rows import Rows, joined
 
 MOST_CELLS = 2**31
+LOCAL_WEIGHT = 0.25  # Of a target's rows together, beside the source's together.
+
+
+def _fitted(flows: np.ndarray, y: np.ndarray, local: np.ndarray) -> np.ndarray:
+    """Positions of the training rows, with their copies. A target's few rows would else be drowned."""
+    rows = with_copies(flows, y)
+    more = int(LOCAL_WEIGHT * (len(y) - len(local)) / len(local)) - 1 if len(local) else 0
+    return np.r_[rows, np.repeat(local, max(more, 0))]
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Inputs:
     positions: dict[str, np.ndarray]  # In the dataset; -1 for a row that a balancer made.
     flows: dict[str, np.ndarray]  # How many flows each row stands for.
     frequent: np.ndarray  # Positions among the training rows of those that were too frequent to be split.
+    local: np.ndarray  # The same, of a target's rows.
     test_repeats: np.ndarray  # A mask of the test rows that equal an earlier one.
     leaks: ColumnLeaks
     near_duplicates: NearDuplicates
@@ -64,12 +75,16 @@ class Inputs:
 
         Frequent rows also join the validation rows, so that no search or early stop gives one up.
         """
-        train = self.parts["train"]
+        train, flows = self.parts["train"], self.flows["train"]
         validation = joined(self.parts["validation"], train.take(self.frequent))
-        validation_flows = np.r_[self.flows["validation"], self.flows["train"][self.frequent]]
-        if self.flows["train"].max() > 1:
-            train = train.take(with_copies(self.flows["train"], train.y))
-        return train, validation.take(with_copies(validation_flows, validation.y))
+        validation = validation.take(
+            with_copies(np.r_[self.flows["validation"], flows[self.frequent]], validation.y)
+        )
+        if len(self.local):
+            validation = joined(validation, train.take(self.local))
+        if flows.max() > 1 or len(self.local):
+            train = train.take(_fitted(flows, train.y, self.local))
+        return train, validation
 
     def only(self, features: np.ndarray) -> "Inputs":
         parts = {name: rows.inputs(features[self.owners]) for name, rows in self.parts.items()}
@@ -110,6 +125,20 @@ def _balanced_then_split(dataset: Dataset, inputs: Inputs, settings: Settings) -
     )
 
 
+def stressed(dataset: Dataset, fold: Fold, settings: Settings) -> Dataset:
+    return evading(dataset, fold.test, settings.stress) if settings.stress.evades else dataset
+
+
+def _check_window(dataset: Dataset, settings: Settings) -> None:
+    if dataset.groups is None and not settings.protocol.leaks:
+        raise UserError(
+            "preprocessing.window needs dataset.group: split row by row, test rows would lie inside the "
+            "windows of training rows."
+        )
+    if dataset.times and (pd.Series(dataset.times.values).groupby(dataset.series).diff() < 0).any():
+        raise UserError("Here a window needs each group's rows in order of time, or it would see the future.")
+
+
 def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
     preprocessing, columns = settings.preprocessing, dataset.typed_on(fold.train)
     leaks = dataset.leaks(columns, fold.train)
@@ -118,8 +147,11 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
         raise UserError(
             f"The only features, {listed(leaks.disguised)}, give the label away. See dataset.keep."
         )
-    fitted = fold.train[with_copies(fold.flows[fold.train], dataset.y[fold.train])]
-    encoder = fit_encoder(columns, fitted, dataset.y[fitted], preprocessing, settings.seed)
+    # Only now, since wrong labels would hide a column that gives the right ones away.
+    y = flipped(dataset.y, fold.train, fold.validation, settings.stress.flipped_labels, settings.seed)
+    local = np.searchsorted(fold.train, fold.local)
+    fitted = fold.train[_fitted(fold.flows[fold.train], y[fold.train], local)]
+    encoder = fit_encoder(columns, fitted, y[fitted], preprocessing, settings.seed)
     for feature in (feature for feature in encoder.features if usual_role(feature.name) == "proto"):
         column = feature.read(with_words(dataset.columns[feature.name], dataset.words.get(feature.name)))
         columns[feature.name] = column if feature.categories else as_numbers(column)[0]
@@ -130,11 +162,7 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
             f"The model's inputs would exceed {MOST_CELLS:,} numbers. Set dataset.rows, or narrow them."
         )
     if window:
-        if dataset.groups is None and not settings.protocol.leaks:
-            raise UserError(
-                "preprocessing.window needs dataset.group: split row by row, test rows would lie inside the "
-                "windows of training rows."
-            )
+        _check_window(dataset, settings)
         positions["train"], positions["validation"] = _past_warm_up(
             dataset, window, fold.train, fold.validation
         )
@@ -144,7 +172,7 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
         x = {name: encoder.transform(columns, rows) for name, rows in positions.items()}
     if not np.ptp(x["train"], axis=0).any():
         raise UserError("Every feature is constant in the training rows, so there is nothing to learn from.")
-    parts = {name: Rows(x[name], dataset.y[rows]) for name, rows in positions.items()}
+    parts = {name: Rows(x[name], y[rows]) for name, rows in positions.items()}
     inputs = Inputs(
         encoder=encoder,
         window=window,
@@ -152,6 +180,7 @@ def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
         positions=positions,
         flows={name: fold.flows[rows] for name, rows in positions.items()},
         frequent=np.searchsorted(positions["train"], fold.frequent),
+        local=local,
         test_repeats=fold.test_repeats,
         leaks=leaks,
         near_duplicates=near_duplicates(columns.values(), dataset.y, fold.train, fold.test),

@@ -17,8 +17,10 @@ from idsbench.evaluation.operating import operating_summary
 from idsbench.models.base import VALIDATION_ROWS
 from idsbench.models.prediction import Prediction
 from idsbench.pipeline.inputs import Inputs
-from idsbench.pipeline.result import Findings, FoldSummary, Frequent, Leaks, Searches
+from idsbench.pipeline.over_time import OverTime, over_time
+from idsbench.pipeline.result import Findings, FoldSummary, Frequent, Leaks, Searches, Stressed, Transferred
 from idsbench.pipeline.settings import Settings
+from idsbench.pipeline.stress import Stress
 from idsbench.protocols.split import Split
 from idsbench.support.fingerprints import fingerprint
 from idsbench.support.rows import Rows
@@ -56,6 +58,7 @@ class FoldOutcome:
     suspicious_columns: dict[str, float]
     near_duplicates: NearDuplicates
     validation: Rows
+    alarms_unstressed: np.ndarray | None = None  # On the test attacks, before padding and delay.
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,11 @@ def _predictions(dataset: Dataset, inputs: Inputs, detector: Detector, test: Pre
     )
     predictions["seen"] = np.isin(kinds, dataset.kinds.codes[trained[trained >= 0]]) | ~real
     predictions["flows"], predictions["repeat"] = inputs.flows["test"], inputs.test_repeats
+    if dataset.times:
+        times = dataset.times.values[positions]
+        predictions["time"] = (
+            pd.to_datetime(times * 1e6, unit="us", utc=True) if dataset.times.is_calendar else times
+        )
     return predictions
 
 
@@ -172,10 +180,12 @@ def _split_frame(dataset: Dataset, folds: list[FoldOutcome]) -> pd.DataFrame:
     pieces = [(fold.summary["name"], part, rows) for fold in folds for part, rows in fold.evaluated.items()]
     names, parts, rows = zip(*pieces, strict=True)
     piece_of_row = np.repeat(np.arange(len(pieces)), [len(each.flows) for each in rows])
+    positions = np.concatenate([each.positions for each in rows])
     return pd.DataFrame(
         {
-            "row": dataset.source_rows(np.concatenate([each.positions for each in rows])),
+            "row": dataset.source_rows(positions),
             "part": pd.Categorical(parts)[piece_of_row],
+            **({"in_target": positions >= dataset.training_rows} if dataset.target else {}),
             "flows": np.concatenate([each.flows for each in rows]),
             **({"fold": pd.Categorical(names)[piece_of_row]} if len(folds) > 1 else {}),
         }
@@ -192,7 +202,25 @@ def _leaks(folds: list[FoldOutcome], settings: Settings) -> Leaks:
     }
 
 
-def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings: Settings) -> Outcome:
+def _over_time(dataset: Dataset, fold: FoldOutcome) -> OverTime | None:
+    parts, test = {name: rows.positions for name, rows in fold.evaluated.items()}, fold.evaluated["test"]
+    return over_time(dataset.times, parts, test.true, test.predicted) if dataset.times else None
+
+
+def _stress(dataset: Dataset, folds: list[FoldOutcome], settings: Settings) -> Stressed | None:
+    if settings.stress == Stress():
+        return None
+    known = [folds[0].evaluated[part] for part in ("train", "validation")]
+    alarms = [fold.alarms_unstressed for fold in folds if fold.alarms_unstressed is not None]
+    return {
+        "flipped_rows": sum(int((rows.true != dataset.y[rows.positions]).sum()) for rows in known),
+        "detection_rate_unstressed": float(np.concatenate(alarms).mean()) if sum(map(len, alarms)) else None,
+    }
+
+
+def summarize(
+    dataset: Dataset, split: Split, folds: list[FoldOutcome], settings: Settings, transfer: Transferred | None
+) -> Outcome:
     """With several folds, metrics pool all folds' rows, and the rest is the first fold's."""
     first, alarms = folds[0].summary, folds[0].detector.alarms
     predictions = pd.concat([fold.predictions for fold in folds], ignore_index=True).fillna(0)
@@ -200,11 +228,13 @@ def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings
     measured = _measured(folds, repeats)
     chosen = {name for fold in folds for name in fold.summary["features"]["selected"]}
     available = first["features"]["available"]
-    keeps_repeats = settings.protocol.keeps_duplicates or len(dataset) > dataset.training_rows
-    if settings.preprocessing.window and not keeps_repeats:  # It tests the same flows as a run without one.
+    keeps_repeats = settings.protocol.keeps_duplicates or dataset.has_test_file
+    if settings.preprocessing.window and not (
+        keeps_repeats or dataset.target
+    ):  # It tests the same flows as a run without one.
         tested = without_duplicates(tested, dataset.row_ids(dataset.columns), dataset.y)
     # Rows of one group are not independent, nor are the attacks of one withheld family.
-    independent = dataset.groups is None and settings.protocol.independent_rows
+    independent = (dataset.target or dataset).groups is None and settings.protocol.independent_rows
     validation, importance = folds[0].validation, []
     if settings.importance:
         importance = permutation_importance(
@@ -253,6 +283,9 @@ def summarize(dataset: Dataset, split: Split, folds: list[FoldOutcome], settings
             **operating_summary(predictions, dataset.classes),
         },
         "importance": importance,
+        "time": _over_time(dataset, folds[0]),
+        "transfer": transfer,
+        "stress": _stress(dataset, folds, settings),
         "folds": [fold.summary for fold in folds] if len(folds) > 1 else [],
     }
     return Outcome(

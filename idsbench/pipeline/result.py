@@ -11,6 +11,7 @@ from idsbench.detection.importance import Importance
 from idsbench.evaluation.metrics import Metrics, known_metric
 from idsbench.evaluation.operating import Operating
 from idsbench.pipeline.clock import STAGES
+from idsbench.pipeline.over_time import OverTime
 from idsbench.search.summary import SearchSummary
 
 GROUPS = ("dataset", "protocol", "preprocessing", "balancer", "selector", "tuner", "model", "budget")
@@ -114,6 +115,21 @@ class FoldSummary(TypedDict):
     metrics: Metrics
 
 
+class Transferred(TypedDict):
+    target: str
+    target_is_source: bool
+    pool_rows: int
+    local_rows: int
+    local_attacks: int
+    local_rows_alone: Metrics | None  # Of the same method and test, without the source.
+    not_alone_because: str | None
+
+
+class Stressed(TypedDict):
+    flipped_rows: int
+    detection_rate_unstressed: float | None
+
+
 class Findings(TypedDict):
     """What the pipeline finds."""
 
@@ -135,6 +151,9 @@ class Findings(TypedDict):
     per_class: dict[str, list[dict[str, Any]]]
     detection: Detection
     importance: list[Importance]
+    time: OverTime | None
+    transfer: Transferred | None
+    stress: Stressed | None
     folds: list[FoldSummary]
 
 
@@ -171,6 +190,7 @@ class Result(Findings):
     status: Literal["ok"]
     config: dict[str, Any]
     unsaved_because: str | None  # Why a detector that the run made is not in its folder.
+    detector_bytes: int | None
     notes: list[str]
     seconds: dict[str, float]
     reused: dict[str, float]

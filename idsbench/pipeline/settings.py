@@ -6,6 +6,7 @@ import pandas as pd
 
 from idsbench.data.description import Description
 from idsbench.models.base import Classifier
+from idsbench.pipeline.stress import Stress
 from idsbench.preprocessing.balancing import Balancer
 from idsbench.preprocessing.settings import Preprocessing
 from idsbench.protocols.base import Protocol
@@ -31,6 +32,7 @@ class Settings:
     threads: Count | None
     figures: bool
     importance: bool = True
+    stress: Stress
     data: pd.DataFrame | None  # In place of the training files.
 
     @property
@@ -42,9 +44,9 @@ class Settings:
         return self.protocol.balances_first and self.balancer is not None
 
     @property
-    def splitting(self) -> tuple[Protocol, int, bool, int | None]:
-        """All that decides how a dataset is split: the arguments of `split_rows`."""
-        return self.protocol, self.seed, self.calibrates, self.preprocessing.window
+    def splitting(self) -> tuple[int, bool, int | None]:
+        """The arguments of `protocol.split`, after the dataset."""
+        return self.seed, self.calibrates, self.preprocessing.window
 
     def code(self) -> dict[str, str]:
         """Fingerprints of the code behind the result: idsbench's, and that of each of the user's parts."""

@@ -12,13 +12,15 @@ from idsbench.detection.novelty import fit_novelty
 from idsbench.detection.profile import fit_profile
 from idsbench.models.base import Classifier
 from idsbench.pipeline.clock import Clock
-from idsbench.pipeline.inputs import Inputs, normalize
+from idsbench.pipeline.inputs import Inputs, normalize, stressed
+from idsbench.pipeline.local_rows import local_rows_alone, split_with_local_rows
 from idsbench.pipeline.outcome import FoldOutcome, Outcome, evaluate_fold, summarize
-from idsbench.pipeline.result import Searches
+from idsbench.pipeline.result import Searches, Transferred
 from idsbench.pipeline.settings import Settings
-from idsbench.protocols.split import Fold, split_rows
+from idsbench.protocols.split import Fold
 from idsbench.search.summary import search_summary
 from idsbench.search.trials import balanced
+from idsbench.support.errors import UserError
 from idsbench.support.parallel import thread_limit
 from idsbench.support.rows import Rows
 
@@ -29,11 +31,33 @@ def run(settings: Settings, clock: Clock | None = None) -> Outcome:
     with thread_limit(settings.threads):
         with clock.stage("load"):
             dataset = settings.protocol.load(settings.dataset, settings.data)
-        key = [dataset.identity, *settings.splitting]
-        split = clock.shared("load", key, partial(split_rows, dataset, *settings.splitting))
+        key = [dataset.identity, settings.protocol, *settings.splitting]
+        split = clock.shared("load", key, partial(split_with_local_rows, dataset, settings))
         folds = [_run_fold(dataset, fold, settings, clock, [key, fold.name]) for fold in split.folds]
         with clock.stage("evaluate"):
-            return summarize(dataset, split, folds, settings)
+            return summarize(dataset, split, folds, settings, _transfer(dataset, split.folds[0], settings))
+
+
+def _transfer(dataset: Dataset, fold: Fold, settings: Settings) -> Transferred | None:
+    """With local rows, the whole method is run again on those alone."""
+    if not dataset.target:
+        return None
+    alone, no_alone = None, None
+    if len(fold.local):
+        try:
+            own = local_rows_alone(dataset, fold, settings)
+            alone = _run_fold(dataset, own, settings, Clock(), []).summary["metrics"]
+        except UserError as error:
+            no_alone = str(error)
+    return {
+        "target": dataset.target.name,
+        "target_is_source": dataset.target.is_source,
+        "pool_rows": len(fold.pool),
+        "local_rows": len(fold.local),
+        "local_attacks": int((dataset.y[fold.local] > 0).sum()),
+        "local_rows_alone": alone,
+        "not_alone_because": no_alone,
+    }
 
 
 def _alarms(model: Classifier, inputs: Inputs, train: Rows, fold: Fold, settings: Settings) -> Alarms:
@@ -52,7 +76,7 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
     search: Searches = {"select": search_summary({}), "tune": search_summary({})}
 
     with clock.stage("normalize"):
-        inputs = normalize(dataset, fold, settings)
+        inputs = normalize(stressed(dataset, fold, settings), fold, settings)
         available = inputs.encoder.names
         if settings.calibrates:  # Fail before the search, not after it.
             benign = int((inputs.parts["calibration"].y == 0).sum())
@@ -60,7 +84,13 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
         train, validation = inputs.for_fitting()
 
     if selector:
-        key = [key, settings.preprocessing, selector, settings.balances_first and settings.balancer]
+        key = [
+            key,
+            settings.preprocessing,
+            selector,
+            settings.balances_first and settings.balancer,
+            settings.stress.flipped_labels,
+        ]
         choose = partial(selector.select, train, validation, inputs.owners, inputs.categorical)
         subset, search["select"] = clock.shared("select", key, choose)
         inputs = inputs.only(subset)
@@ -89,4 +119,12 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
     with clock.stage("predict_test"):
         test = detector.classify(inputs.parts["test"].x)
     with clock.stage("evaluate"):
-        return evaluate_fold(dataset, fold.name, inputs, detector, test, available, search, len(fit))
+        found = evaluate_fold(dataset, fold.name, inputs, detector, test, available, search, len(fit))
+        if settings.stress.evades:
+            plain = (
+                normalize(dataset, fold, settings)
+                .only(np.isin(available, detector.encoder.names))
+                .parts["test"]
+            )
+            found = replace(found, alarms_unstressed=detector.classify(plain.x[plain.y > 0]).decisions > 0)
+        return found

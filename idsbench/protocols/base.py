@@ -1,4 +1,4 @@
-"""What every protocol shares, and the rows that it is given to split."""
+"""What every protocol shares."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,40 +7,15 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from idsbench.data.dataset import Dataset, load_dataset
+from idsbench.data.dataset import Dataset, data_identity, dataset_in
 from idsbench.data.description import Description
-from idsbench.data.duplicates import renumbered
+from idsbench.data.locate import Files, locate
+from idsbench.protocols.pool import Pool
+from idsbench.protocols.split import Split, split_rows
 from idsbench.support.bounds import Probability, Share
-from idsbench.support.rows import stratified_share
 
 # For each fold's name, the rows to learn from and the rows to test on. A lone fold is named "".
 OuterSplits = dict[str, tuple[np.ndarray, np.ndarray]]
-
-
-@dataclass(frozen=True)
-class Pool:
-    """The rows that a protocol splits, as positions in `dataset`. `y` and `units` cover all its rows."""
-
-    dataset: Dataset
-    rows: np.ndarray  # Labelled, distinct and capped; in the files' order.
-    frequent: np.ndarray  # Further rows, which train without being split.
-    y: np.ndarray  # Class numbers; 0 is benign.
-    units: np.ndarray  # Rows with one number belong on one side: equal rows, or the rows of a group.
-    rng: np.random.Generator  # Draw all random numbers from it.
-
-    def strata(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's unit, renumbered from 0, and each unit's rarest class."""
-        unit_of_row, y = renumbered(self.units[rows]), self.y[rows]
-        strata = np.empty(unit_of_row.max(initial=-1) + 1, dtype=int)
-        for label in np.argsort(-np.bincount(y), kind="stable"):
-            strata[unit_of_row[y == label]] = label
-        return unit_of_row, strata
-
-    def hold_out(self, rows: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:
-        """The remaining rows, and a stratified random share. Rows of one unit stay together."""
-        unit_of_row, strata = self.strata(rows)
-        held = stratified_share(strata, share, self.rng)[unit_of_row]
-        return rows[~held], rows[held]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,9 +36,9 @@ class Protocol(ABC):
         ...     def outer_splits(self, pool):
         ...         cut = round(len(pool.rows) * (1 - self.test_size))
         ...         return {"": (pool.rows[:cut], pool.rows[cut:])}
-        >>> from idsbench.protocols.split import split_rows
-        >>> dataset = load_dataset(Description(simulated_flows=1000))
-        >>> split_rows(dataset, LastRows(frequent_share=1), seed=0).folds[0].test[[0, -1]].tolist()
+        >>> protocol = LastRows(frequent_share=1)
+        >>> dataset = protocol.load(Description(simulated_flows=1000))
+        >>> protocol.split(dataset, seed=0).folds[0].test[[0, -1]].tolist()
         [800, 999]
     """
 
@@ -74,6 +49,7 @@ class Protocol(ABC):
     frequent_share: Probability = 0.01
 
     uses_test_file: ClassVar[bool] = False
+    uses_time: ClassVar[bool] = False  # Whether `pool.dataset.times` is read.
     leaks: ClassVar[bool] = False  # Whether it splits row by row, whatever is equal or in one group.
     independent_rows: ClassVar[bool] = True  # Whether test rows are a random sample, which intervals suppose.
 
@@ -90,7 +66,27 @@ class Protocol(ABC):
         return description
 
     def load(self, description: Description, frame: pd.DataFrame | None = None) -> Dataset:
-        return load_dataset(self.describe(description), self.uses_test_file, frame)
+        return self.read(description, locate(self.describe(description), self.uses_test_file, frame))
+
+    def read(self, description: Description, files: Files) -> Dataset:
+        return dataset_in(self.describe(description), files, self.uses_time)
+
+    def identity(self, description: Description) -> str:
+        """Of the data that `load` would give, without reading it."""
+        description = self.describe(description)
+        return data_identity(description, locate(description, self.uses_test_file), self.uses_time)
+
+    def groups(self, dataset: Dataset) -> np.ndarray | None:
+        """Rows of one group stay on one side, even if equal rows then cross the split."""
+        return dataset.groups
+
+    def withheld(self, dataset: Dataset, seed: int) -> dict[str, np.ndarray]:
+        """By reason, masks of rows that are counted and not split."""
+        return {}
+
+    def split(self, dataset: Dataset, seed: int, calibrate: bool = False, window: int | None = None) -> Split:
+        """With a `window`, a model also sees a row's past, so rows are equal only if their pasts are."""
+        return split_rows(dataset, self, seed, calibrate, window)
 
     @abstractmethod
     def outer_splits(self, pool: Pool) -> OuterSplits:

@@ -3,7 +3,6 @@
 from idsbench.data.dataset import Dataset
 from idsbench.protocols.base import Protocol
 from idsbench.protocols.paper import Paper
-from idsbench.protocols.split import split_rows
 from idsbench.support.errors import UserError
 
 
@@ -15,7 +14,7 @@ def overlaps(dataset: Dataset, protocol: Protocol, seed: int) -> list[dict]:
     found = []
     for each in (protocol, *random):
         try:
-            fold = split_rows(dataset, each, seed).folds[0]
+            fold = each.split(dataset, seed).folds[0]
         except UserError:  # A dataset too small to split still deserves its audit.
             continue
         found.append(

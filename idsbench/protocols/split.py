@@ -1,6 +1,7 @@
 """From a dataset to folds: merge equal rows, cap them, and let the protocol split the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,9 +10,12 @@ from idsbench.data.duplicates import also_in, ids_with_past, row_ids, without_du
 from idsbench.data.labels import IGNORED, UNLABELLED
 from idsbench.data.leaks import hints_at_label
 from idsbench.data.repeats import SMALLEST_CLASS, frequent_rows
-from idsbench.protocols.base import Pool, Protocol
+from idsbench.protocols.pool import Pool
 from idsbench.support.errors import UserError, listed
 from idsbench.support.rows import draw_per_class, stratified_cap
+
+if TYPE_CHECKING:
+    from idsbench.protocols.base import Protocol
 
 PARTS = ("train", "validation", "calibration", "test")
 
@@ -30,6 +34,8 @@ class Fold:
     frequent_shares: np.ndarray  # and the share that each has of its class's flows.
     test_repeats: np.ndarray  # A mask of the test rows that equal an earlier one.
     test_rows_in_training: int
+    pool: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # A target's rows that may get labels,
+    local: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # and those that have joined `train`.
 
 
 @dataclass(frozen=True)
@@ -57,18 +63,18 @@ def _check_classes(dataset: Dataset, rows: np.ndarray) -> None:
         )
 
 
-def _units(dataset: Dataset, protocol: Protocol, ids: np.ndarray) -> np.ndarray:
+def _units(dataset: Dataset, protocol: "Protocol", ids: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
     """Rows with the same number stay on one side of a split."""
     if protocol.leaks:
         return np.arange(len(ids))
-    if dataset.groups is not None:
-        return dataset.groups
+    if groups is not None:
+        return groups
     # A column such as an attack's number may yet be left out, and then tells no rows apart.
     sure = [name for name in dataset.columns if not hints_at_label(name, [])]
     return dataset.row_ids(sure) if 0 < len(sure) < len(dataset.columns) else ids
 
 
-def _check_parts(pool: Pool, protocol: Protocol, parts: list[np.ndarray]) -> None:
+def _check_parts(pool: Pool, protocol: "Protocol", parts: list[np.ndarray]) -> None:
     train, validation, _, test = parts
     rows = np.concatenate(parts)
     if np.bincount(rows).max() > 1 or pool.y[rows].min() < 0:
@@ -101,17 +107,19 @@ def _fold(
 
 
 def split_rows(
-    dataset: Dataset, protocol: Protocol, seed: int, calibrate: bool = False, window: int | None = None
+    dataset: Dataset, protocol: "Protocol", seed: int, calibrate: bool = False, window: int | None = None
 ) -> Split:
-    """With a `window`, a model also sees a row's past, so rows are equal only if their pasts are."""
     rng, y = np.random.default_rng(seed), dataset.y
     ids = dataset.row_ids(dataset.columns)
     if not ids[: dataset.training_rows].any():
         raise UserError("Every feature is constant, so there is nothing to learn from.")
     ids = ids_with_past(ids, dataset.series, window or 1)
-    units, flows = _units(dataset, protocol, ids), np.ones(len(y), np.int32)
-    grouped = dataset.groups is not None and not protocol.leaks
-    labelled = distinct = np.flatnonzero(y[: dataset.training_rows] >= 0)
+    groups, dropped, is_usable = protocol.groups(dataset), {}, y >= 0
+    units, flows = _units(dataset, protocol, ids, groups), np.ones(len(y), np.int32)
+    grouped = groups is not None and not protocol.leaks
+    for reason, mask in protocol.withheld(dataset, seed).items():
+        dropped[reason], is_usable = int((is_usable & mask).sum()), is_usable & ~mask
+    labelled = distinct = np.flatnonzero(is_usable[: dataset.training_rows])
     if not protocol.leaks:
         # Groups may share rows. Each keeps its copy until it is known which side the group is on.
         distinct = without_duplicates(labelled, row_ids([ids, units]) if grouped else ids, y, flows)
@@ -136,7 +144,7 @@ def split_rows(
             parts[:merged] = [without_duplicates(part, ids, y, own_flows) for part in parts[:merged]]
             across_groups = across_groups or before - sum(map(len, parts))
         folds.append(_fold(str(name), pool, parts, frequent, ids, own_flows))
-    dropped = {
+    dropped |= {
         "ignored": int((y == IGNORED).sum()),
         "unlabelled": int((y == UNLABELLED).sum()),
         "duplicate": len(labelled) - len(distinct) + across_groups,

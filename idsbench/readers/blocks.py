@@ -8,11 +8,12 @@ import pyarrow as pa
 
 from idsbench.readers.arrays import flattened
 from idsbench.readers.basic import basic_columns
-from idsbench.readers.cells import Column, filled, interpret, verbatim
+from idsbench.readers.cells import Column, as_text, filled, interpret, verbatim
 from idsbench.readers.extractors import FACTS
 from idsbench.readers.limits import check_limit
 from idsbench.readers.names import column_key
 from idsbench.readers.reading import Part, Reading
+from idsbench.readers.times import whole_time
 from idsbench.support.parallel import blocks
 
 BLOCK_CELLS = 2**22
@@ -43,8 +44,13 @@ class Block:
         return np.full(self.rows, np.nan, np.float32) if found is None else found
 
     def field(self, role: str) -> Column | None:
-        """The first needed column with this role."""
-        return next((column for key, column in self.columns.items() if self.roles.get(key) == role), None)
+        """The first needed column with this role. A date and a clock are joined."""
+        found = [column for key, column in self.columns.items() if self.roles.get(key) == role]
+        return (
+            whole_time(list(map(as_text, found)))
+            if found and role == "timestamp"
+            else next(iter(found), None)
+        )
 
 
 def clean_block(source: str, part: Part, reading: Reading, keep_empty: bool = False) -> Block:

@@ -38,6 +38,7 @@ class Basic:
     dst_packets: str
     src_ip_bytes: str
     dst_ip_bytes: str
+    src_payload: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@
 # label        Of several columns that could be the label, the one to take.
 # optional     Columns that it leaves out of a JSON event where they have no value.
 # basic        Where `dataset.features=basic` finds its counters, and the seconds in a unit of duration.
+#              `src_payload` is given where it is the only other column that padding or a delay would change.
 # no_basic     Or why it cannot.
 extractors:
   - name: Zeek
@@ -18,7 +19,7 @@ extractors:
     optional: [service, duration, orig_bytes, resp_bytes, conn_state, missed_bytes, history, orig_pkts,
       orig_ip_bytes, resp_pkts, resp_ip_bytes]
     basic: {duration: duration, seconds: 1, src_packets: orig_pkts, dst_packets: resp_pkts,
-      src_ip_bytes: orig_ip_bytes, dst_ip_bytes: resp_ip_bytes}
+      src_ip_bytes: orig_ip_bytes, dst_ip_bytes: resp_ip_bytes, src_payload: orig_bytes}
   - name: Zeek  # In JSON, from a sensor that counts no packets.
     signs: [id.orig_h, id.resp_h, conn_state]
     identifiers: [uid, tunnel_parents, local_orig, local_resp]
@@ -28,7 +29,7 @@ extractors:
     signs: [src_pkts, dst_ip_bytes, conn_state]
     fields: {proto: proto}
     basic: {duration: duration, seconds: 1, src_packets: src_pkts, dst_packets: dst_pkts,
-      src_ip_bytes: src_ip_bytes, dst_ip_bytes: dst_ip_bytes}
+      src_ip_bytes: src_ip_bytes, dst_ip_bytes: dst_ip_bytes, src_payload: src_bytes}
   - name: Suricata
     signs: [flow.pkts_toserver, flow.bytes_toclient]
     fields: {timestamp: flow.start, src_ip: src_ip, src_port: src_port, dest_ip: dest_ip, dest_port: dest_port,

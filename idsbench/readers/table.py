@@ -34,7 +34,7 @@ class FlowTable:
         return [*self.unread, *self.columns]
 
 
-def _join(parts: list[Column], deciding: int) -> tuple[Column, pd.Categorical | None]:
+def joined_column(parts: list[Column], deciding: int) -> tuple[Column, pd.Categorical | None]:
     """The column and its words among numbers. The first `deciding` parts say whether it is numeric."""
     numbers, bad = zip(*map(as_numbers, parts), strict=True)
     if (words := sum(bad[:deciding])) and not is_numeric(words, np.concatenate(numbers[:deciding])):
@@ -101,7 +101,7 @@ def read_table(
     def join(key: str) -> tuple[Column, pd.Categorical | None]:
         if reading.is_text(names[key], roles.get(key)):
             return joined_text(parts.pop(key)), None
-        return _join(parts.pop(key), len(deciding))
+        return joined_column(parts.pop(key), len(deciding))
 
     joined = dict(zip((names[key] for key in keys), parallel_map(join, keys), strict=True))
     return FlowTable(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from idsbench.evaluation.metrics import METRICS, all_metrics
 from idsbench.pipeline.result import GROUPS, Result
-from idsbench.runs.folder import PREDICTIONS, read_result
+from idsbench.runs.folder import PREDICTIONS, detector_bytes, read_result
 from idsbench.support.trees import flat
 
 
@@ -40,6 +40,7 @@ def collect(runs: list[Path]) -> Collection:
     for folder in runs:
         if isinstance(result := read_result(folder), dict):
             _complete(result, folder)
+            result["detector_bytes"] = result["detector_bytes"] or detector_bytes(folder)
             results[folder] = result
         else:
             left_out.append(f"{folder.name}: {result or 'unfinished'}")
@@ -58,11 +59,13 @@ def _row(folder: Path, result: Result) -> dict:
         **result["metrics"]["test"],
         "features": len(result["features"]["selected"]),
         "seconds": result["seconds"]["total"],
+        "detector_bytes": result["detector_bytes"],
         "synthetic": result["dataset"]["synthetic"],
         "test_unit": result["repeats"]["test_unit"],
         "split": result["split"],
         "version": result["environment"]["versions"]["idsbench"],
         **flat({"per_flow": per_flow["metrics"]["test"] if per_flow else {}}),
+        **flat({"transfer": result["transfer"] or {}}),
         **flat({"seconds": result["seconds"], "code": result["code"]}),
         **{key: value for key, value in settings.items() if not key.endswith(".name")},
     }

@@ -25,7 +25,9 @@ CONTENTS = [
     "per_class.csv",
     "timing.csv",
     "report.html",
+    "importance.csv",
     "figures",
+    "tables",
     "detector",
     CONFIG,
 ]
@@ -53,6 +55,10 @@ def read_result(folder: Path) -> Result | str | None:
         return str(stored["error"]) if stored["status"] == "failed" else checked_result(upgraded(stored))
     except (ValueError, LookupError, TypeError, AttributeError):
         return f"{folder / RESULT} is damaged."
+
+
+def detector_bytes(folder: Path) -> int | None:
+    return sum(path.stat().st_size for path in folder.glob("detector/*")) or None
 
 
 def is_finished(folder: Path) -> bool:

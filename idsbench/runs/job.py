@@ -18,7 +18,7 @@ from idsbench.reporting.prediction_files import predictions_file
 from idsbench.reporting.run_report import run_files, run_pictures
 from idsbench.runs.detector_files import Unsavable, detector_files, verified_files
 from idsbench.runs.environment import environment
-from idsbench.runs.folder import FORMAT, SPLIT, claimed, write_failure, write_result
+from idsbench.runs.folder import FORMAT, SPLIT, claimed, detector_bytes, write_failure, write_result
 from idsbench.support.atomic import write_files
 from idsbench.support.errors import UserError, describe
 from idsbench.support.fingerprints import foreign_code
@@ -66,6 +66,7 @@ def _save(folder: Path, outcome: Outcome, config: dict, settings: Settings, cloc
     with clock.stage("report"):
         result: Any = {"format": FORMAT, "status": "ok", **outcome.result, "config": config}
         result["unsaved_because"] = _save_detector(folder, outcome, settings)
+        result["detector_bytes"] = detector_bytes(folder)
         result["notes"] = run_notes(result)
         write_files(folder, predictions_file(outcome.predictions, result["notes"]))
         write_files(folder, {SPLIT: outcome.split.to_parquet(index=False)})

@@ -41,6 +41,7 @@ def upgraded(result: dict) -> dict:
             "frequent": {"rows": 0, "flows": 0, "misjudged_flows": 0},
         },
         "importance": [],
+        **dict.fromkeys(("time", "transfer", "stress", "detector_bytes")),
         "per_flow": None,
         "per_distinct_row": None,
     }

@@ -18,7 +18,7 @@ def write_report(folder: Path, files: dict[str, bytes]) -> None:
     for name in files.keys() - earlier:
         if (folder / name).exists():
             raise UserError(f"{folder / name} exists and is not from a comparison. Choose another folder.")
-    for path in [*folder.glob("*.csv"), *folder.glob("figures/*.png")]:
+    for path in [*folder.glob("*.*"), *folder.glob("figures/*")]:
         if path.relative_to(folder).as_posix() in earlier:
             path.unlink()
     write_files(folder, {LISTING: json.dumps(list(files)).encode(), **files})

@@ -3,8 +3,6 @@
 import re
 from contextlib import suppress
 
-from idsbench.data.dataset import data_identity
-from idsbench.data.locate import locate
 from idsbench.pipeline.settings import Settings
 from idsbench.support.errors import UserError
 from idsbench.support.fingerprints import fingerprint
@@ -14,6 +12,7 @@ NOT_OF_THE_RESULT = ("study", "threads", "figures")
 
 def summary_of(config: dict) -> str:
     parts = [config[group]["name"] for group in ("dataset", "protocol", "selector", "tuner", "model")]
+    parts[2:2] = [config["target"]["name"]] if config.get("target") else []
     words = [*(part for part in parts if part != "none"), f"seed{config['seed']}"]
     return re.sub(r"[^\w-]", "_", "-".join(words))
 
@@ -24,15 +23,15 @@ class JobNames:
 
     def _data(self, settings: Settings) -> str | None:
         """None where the data cannot be found: that job fails in its turn, and the others go on."""
-        dataset, with_test = settings.protocol.describe(settings.dataset), settings.protocol.uses_test_file
-        key = fingerprint([dataset, with_test])
+        key = fingerprint([settings.dataset, settings.protocol])
         if key not in self._identities:
             self._identities[key] = None
             with suppress(UserError, OSError):
-                self._identities[key] = data_identity(dataset, locate(dataset, with_test))
+                self._identities[key] = settings.protocol.identity(settings.dataset)
         return self._identities[key]
 
     def name(self, config: dict, settings: Settings) -> str:
         deciding = {key: value for key, value in config.items() if key not in NOT_OF_THE_RESULT}
-        deciding["dataset"] = self._data(settings) or config["dataset"]
+        if data := self._data(settings):
+            deciding |= {"dataset": data, "target": None}
         return f"{summary_of(config)}-{fingerprint([deciding, settings.code()])[:10]}"

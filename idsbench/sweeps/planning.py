@@ -5,12 +5,16 @@ from pathlib import Path
 
 from idsbench.config.assembling import assemble
 from idsbench.config.composing import Composer, is_hydras, replaced
+from idsbench.config.describing import described
 from idsbench.config.overrides import key_of
+from idsbench.data.fetch import is_present
 from idsbench.support import progress
+from idsbench.support.catalogue import options
 from idsbench.support.errors import UserError
 from idsbench.sweeps.job_names import JobNames, summary_of
 
 MOST_JOBS = 20_000
+METHOD_GROUPS = ("experiment", "selector", "tuner", "model")
 PATHS = ("path", "test_path")
 
 
@@ -21,8 +25,29 @@ class Job:
     config: dict
 
 
-def _study_variants(study: dict, overrides: list[str]) -> list[list[str]]:
+def _benchmark_variants(composer: Composer, study: dict, overrides: list[str]) -> list[list[str]]:
+    """A method on the command line takes the place of the study's methods, but not of its control."""
+    own = ["figures=false", "importance=false", f"seed=range({study['seeds']})", *study["settings"].split()]
+    if not {"dataset", "dataset.path"} & set(map(key_of, overrides)):
+        real = (name for name in options("dataset", composer.own) if name != "file")
+        present = [
+            name for name in real if is_present(described(composer.config([f"dataset={name}"], ["dataset"])))
+        ]
+        if not present:
+            raise UserError("No dataset is present. See `idsbench data list`, or name some with dataset=.")
+        own.append(f"dataset={','.join(present)}")
+    shared = [word for word in overrides if key_of(word).partition(".")[0] not in METHOD_GROUPS]
+    is_named = any(key_of(word) in METHOD_GROUPS for word in overrides)
+    methods = [
+        replaced(own + method.split(), overrides) for method in ([""] if is_named else study["methods"])
+    ]
+    return [replaced(own + study["control"].split(), shared), *methods]
+
+
+def _study_variants(composer: Composer, study: dict, overrides: list[str]) -> list[list[str]]:
     """Each paper's settings by its arms. The command line has the last word."""
+    if study.get("methods"):
+        return _benchmark_variants(composer, study, overrides)
     variants = []
     for experiment, plan in study["plans"].items():
         baselines = [f"selector=none tuner=none model={model}" for model in plan["baselines"]]
@@ -47,7 +72,7 @@ def _combinations(composer: Composer, overrides: list[str]) -> list[list[str]]:
     variants = [
         variant
         for choice in composer.combinations(of_study)
-        for variant in _study_variants(composer.config(choice, parts=[])["study"], rest)
+        for variant in _study_variants(composer, composer.config(choice, parts=[])["study"], rest)
     ]
     if sum(composer.count(variant, MOST_JOBS) for variant in variants) > MOST_JOBS:
         raise UserError(f"The sweep has more than {MOST_JOBS:,} jobs, which is the limit.")
@@ -61,9 +86,13 @@ def _combinations(composer: Composer, overrides: list[str]) -> list[list[str]]:
 
 def _with_absolute_paths(config: dict) -> dict:
     """Workers may start in another folder."""
-    dataset = config["dataset"]
-    paths = {key: str(Path(str(dataset[key])).expanduser().absolute()) for key in PATHS if dataset[key]}
-    return config | {"dataset": dataset | paths}
+
+    def absolute(dataset: dict) -> dict:
+        return dataset | {
+            key: str(Path(str(dataset[key])).expanduser().absolute()) for key in PATHS if dataset[key]
+        }
+
+    return config | {side: absolute(config[side]) for side in ("dataset", "target") if config.get(side)}
 
 
 def plan(composer: Composer, overrides: list[str]) -> list[Job]:

@@ -17,7 +17,6 @@ from benchmarks.material import settings
 from benchmarks.measuring import isolated, ratio, tenths, timed
 from idsbench.data.fetch import default_folder
 from idsbench.pipeline.inputs import Inputs, normalize
-from idsbench.protocols.split import split_rows
 from idsbench.reporting.tables import Cell, Number, Table
 from idsbench.support.rows import joined
 
@@ -30,14 +29,10 @@ REAL = {
     "ToN-IoT": ("dataset=ton_iot",),
     "UNSW-NB15": ("dataset=unsw_nb15",),
 }
-UNSEEN = {  # These chose nothing.
-    "CICIoT2023": (
-        "dataset=file",
-        f"dataset.path={default_folder('ciciot2023')}",
-        "dataset.label=label_multiclass",
-    ),
-    "CIC-DDoS2019": ("dataset=file", f"dataset.path={default_folder('cic_ddos2019')}"),
-}
+UNSEEN = {
+    "CICIoT2023": ("dataset=ciciot2023",),
+    "CIC-DDoS2019": ("dataset=cic_ddos2019",),
+}  # These chose nothing.
 DATA = {"demo (synthetic)": ("dataset=demo",), **REAL, **UNSEEN}
 PLAIN = ("model=lightgbm",)
 
@@ -61,7 +56,7 @@ def _shown(row: list[Cell]) -> list[Cell]:
 def _inputs(data: str, seed: int, *overrides: str) -> Inputs:
     chosen = settings(*DATA[data], *COMMON, *PLAIN, f"seed={seed}", *overrides)
     dataset = chosen.protocol.load(chosen.dataset, None)
-    return normalize(dataset, split_rows(dataset, *chosen.splitting).folds[0], chosen)
+    return normalize(dataset, chosen.protocol.split(dataset, seed).folds[0], chosen)
 
 
 def _peer(function: str, inputs: Inputs, seed: int) -> dict:

@@ -87,6 +87,7 @@ def test_a_killed_sweep_resumes(serial):
 
 def test_ctrl_c_stops_parallel_workers_quietly():
     endless = ["model=gru", "model.epochs=99999", "model.patience=null", "hydra/launcher=joblib"]
+    endless.append("hydra.launcher.n_jobs=2")
     with subprocess.Popen(
         [*COMMAND, "run", "-m", "seed=0,1", *endless, "hydra.sweep.dir=sweep"],
         stderr=subprocess.PIPE,

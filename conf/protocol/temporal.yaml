@@ -1,0 +1,2 @@
+# The past trains, and the future tests
+_target_: idsbench.protocols.temporal.Temporal

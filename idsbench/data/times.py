@@ -1,0 +1,74 @@
+"""When each of a dataset's flows began, for protocols that split by time."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from idsbench.data.description import Description
+from idsbench.readers.cells import as_numbers, as_text
+from idsbench.readers.names import is_named
+from idsbench.readers.table import FlowTable
+from idsbench.readers.times import HALF_DAY, YEAR_LAST, read_times, whole_time
+from idsbench.support.errors import UserError, listed
+
+EPOCH = pd.Timestamp(0, tz="UTC")
+
+
+class Times(NamedTuple):
+    values: np.ndarray  # For each row; NaN where the cell is empty.
+    is_calendar: bool  # If so they are seconds since 1970, and else the column's own numbers.
+
+
+def tells_time(description: Description, name: str, role: str | None) -> bool:
+    return is_named(name, description.time) if description.time else role == "timestamp"
+
+
+def _day_first(description: Description, turned: pd.Series, subject: str) -> bool | None:
+    """Of dates that end in the year. One such as 25/03 settles it for the whole column."""
+    if description.day_first is not None or turned.empty:
+        return description.day_first
+    dates = turned.str.replace(YEAR_LAST + ".*", r"\1/\2", regex=True).drop_duplicates()
+    first, second = (dates.str.split("/").str[at].astype(int) for at in (0, 1))
+    if (first > 12).any() != (second > 12).any() or (first == second).all():
+        return bool((first > 12).any())
+    if (first > 12).any():
+        examples = [turned[dates.index[part > 12][0]] for part in (first, second)]
+        raise UserError(
+            f"{subject} has the day first in some dates and second in others: {listed(examples)}."
+        )
+    raise UserError(
+        f"{subject} has dates such as {turned[dates.index[first != second][0]]!r}, in which either number "
+        "could be the day. Set dataset.day_first=true or false."
+    )
+
+
+def _check_clock(turned: pd.Series, times: pd.Series, subject: str) -> None:
+    """A day that runs from 1:00 to 12:59 was most likely written without AM and PM."""
+    hours = times[turned.index[~turned.str.contains(HALF_DAY)]].dt.hour
+    by_day = hours.groupby(times.dt.floor("D")).agg(["min", "max"])
+    if hours.between(1, 12).all() and ((by_day["min"] < 7) & (by_day["max"] > 7)).any():
+        raise UserError(
+            f"{subject} has only hours from 1 to 12, without AM and PM, so {turned[hours.idxmin()]!r} could "
+            "be in the afternoon. Give the hour at which each day's traffic starts, as in "
+            "dataset.day_starts=8, or 0 for a 24-hour clock."
+        )
+
+
+def flow_times(description: Description, table: FlowTable, where: str) -> Times:
+    names = [name for name in table.columns if tells_time(description, name, table.roles.get(name))]
+    if not names:
+        raise UserError(f"{where} has no column of times with a usual name. Name one with dataset.time.")
+    text = whole_time([as_text(table.columns[name]) for name in names]).remove_unused_categories()
+    subject, written = f"The column {names[0]!r} of {where}", pd.Series(text.categories, dtype="str")
+    turned = written[written.str.match(YEAR_LAST)]
+    day_first = _day_first(description, turned, subject)
+    times = read_times(written, day_first, description.day_starts or 0, days_suffice=True)
+    unread = written[times.isna() & ~written.isin(["", "-"])]
+    if len(unread) and not (numbers := as_numbers(text))[1]:
+        return Times(numbers[0].astype(float), is_calendar=False)
+    if len(unread):
+        raise UserError(f"{subject} has {unread.iloc[0]!r}, which is no date or time. See dataset.time.")
+    if description.day_starts is None:
+        _check_clock(turned, times, subject)
+    return Times((times - EPOCH).dt.total_seconds().to_numpy()[text.codes], is_calendar=True)
