@@ -70,7 +70,7 @@ def sensor_files():
 
 @pytest.mark.parametrize(("title", "text"), TUTORIALS, ids=[title for title, _ in TUTORIALS])
 def test_tutorial(title, text):
-    if "dataset=nsl_kdd protocol=paper" in text:
+    if "dataset=nsl_kdd protocol=paper" in text or "study=benchmark" in text:
         real("nsl_kdd")
     script = "\n".join(re.findall(r"```sh\n(.*?)```", text, re.S))
     if "monday.pcap" in text or "conn.log" in text:

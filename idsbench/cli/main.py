@@ -77,6 +77,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("folders", nargs="+", type=Path, metavar="DIR", help="run folders, or folders that hold them")
         add("--out", type=Path, metavar="DIR", help="where to write (default: a new folder under outputs/)")
         add("--metric", default="macro_f1", help="what to rank and test by (default: macro_f1)")
+        add("--against", metavar="METHOD", help="the control for every method (default: lightgbm)")
+        add("--name", action="append", default=[], metavar="METHOD=NAME", help="what to call a method")
     if command == "predict":
         add("run", type=Path, metavar="RUN_DIR")
         add("file", metavar="FILE", help="a file, folder, glob or archive; - for standard input")

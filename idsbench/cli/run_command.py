@@ -29,6 +29,8 @@ def _run_one(arguments: Namespace) -> int:
         tables.setup_table,
         tables.test_table,
         tables.class_table,
+        tables.local_table,
+        tables.time_table,
         tables.folds_table,
         published_table,
         tables.timing_table,

@@ -56,6 +56,17 @@ def friedman(table: np.ndarray) -> tuple[np.ndarray, tuple[float, float] | None]
     return ranks, (float(found.statistic), float(found.pvalue))
 
 
+def critical_difference(methods: int, datasets: int) -> float:
+    """Nemenyi's: how far apart two mean ranks must be to count as different."""
+    spread = stats.studentized_range.ppf(1 - LEVEL, methods, np.inf) / math.sqrt(2)
+    return float(spread * math.sqrt(methods * (methods + 1) / (6 * datasets)))
+
+
+def datasets_needed(methods: int) -> int:
+    """Two methods get a signed-rank test. Below five datasets, Friedman's χ² is too rough."""
+    return pairs_needed(1) if methods == 2 else 5
+
+
 def stability(subsets: Sequence[set[str]]) -> float | None:
     """The mean Jaccard index over pairs of subsets."""
     overlaps = [len(one & other) / len(one | other) for one, other in combinations(subsets, 2)]

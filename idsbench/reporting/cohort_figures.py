@@ -13,7 +13,6 @@ from idsbench.reporting.cohorts import Cohort, cost_seconds
 from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic, short
 
 WIDE = 11
-BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
 
 
 def _boxes(table: pd.DataFrame, name: str, axes: Any) -> None:
@@ -49,6 +48,7 @@ def _by_seed(cohort: Cohort, table: pd.DataFrame, axes: Any) -> None:
         values.rank(pct=True).to_numpy(),
         list(values.index),
         [f"seed {seeds[s]}" for s in values],
+        "Rank in the seed",
         cells,
     )
 
@@ -67,7 +67,7 @@ def _detection_and_cost(cohort: Cohort, metric: str, curves: Any, costs: Any) ->
     detection_axes(curves)
     costs.set(xlabel="Seconds", ylabel=METRICS[metric].title)
     logarithmic(costs, "x")
-    legend(costs, **BESIDE)
+    legend(costs, beside=True)
 
 
 def _costs(run: Any, stage: str) -> list[float]:
@@ -85,7 +85,7 @@ def _convergence(cohort: Cohort, stage: str, axes: Any) -> None:
             drawn.append(mean)
             axes.step(np.arange(1, len(mean) + 1), mean, where="post", label=arm.label)
     axes.set(xlabel="Evaluations", ylabel="Best cost")
-    legend(axes, loc="upper right")
+    legend(axes)
 
 
 def _features(cohort: Cohort, axes: Any) -> None:
@@ -99,7 +99,7 @@ def _features(cohort: Cohort, axes: Any) -> None:
         }
     ).fillna(0)
     shares = shares.loc[shares.mean(axis=1).nlargest(80).index].T
-    heat_map(axes, shares.to_numpy(), list(shares.index), list(shares.columns))
+    heat_map(axes, shares.to_numpy(), list(shares.index), list(shares.columns), "Share of seeds")
 
 
 def cohort_sketches(cohort: Cohort, metric: str) -> list[Sketch]:
@@ -125,13 +125,6 @@ def cohort_sketches(cohort: Cohort, metric: str) -> list[Sketch]:
                 1,
                 tall,
             ),
-            Sketch(
-                "residuals",
-                "Each run's distance from its method's mean.",
-                partial(_residuals, table, name),
-                3,
-                (WIDE, 3),
-            ),
         ]
     for stage, title in {"select": "Feature selection", "tune": "Tuning"}.items():
         if any(_costs(run, stage) for arm in cohort.arms for run in arm.runs.values()):
@@ -147,10 +140,18 @@ def cohort_sketches(cohort: Cohort, metric: str) -> list[Sketch]:
         sketches.append(
             Sketch(
                 "features",
-                "How often each feature was chosen; darker is more often.",
+                "How often each feature was chosen.",
                 partial(_features, cohort),
                 1,
                 size,
             )
         )
     return sketches
+
+
+def residual_sketches(cohort: Cohort, metric: str) -> list[Sketch]:
+    """Whether ANOVA's assumptions hold."""
+    table, caption = cohort.table(metric), "Each run's distance from its method's mean."
+    if table.count().max() < 2:
+        return []
+    return [Sketch("residuals", caption, partial(_residuals, table, METRICS[metric].title), 3, (WIDE, 3))]

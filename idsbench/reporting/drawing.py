@@ -18,6 +18,7 @@ COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3
 STYLE: Any = {
     "text.parse_math": False,
     "font.size": 9,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
@@ -41,13 +42,14 @@ def rendered(sketches: list[Sketch], caveats: list[str]) -> list[Picture]:
     # The font lacks some scripts' glyphs; the tables beside the figures have them.
     with matplotlib.rc_context(STYLE), warnings.catch_warnings(action="ignore", category=UserWarning):
         for sketch in sketches:
-            figure, stream = Figure(figsize=sketch.size, dpi=150), io.BytesIO()
+            figure, png, pdf = Figure(figsize=sketch.size, dpi=150), io.BytesIO(), io.BytesIO()
             sketch.draw(*figure.subplots(1, sketch.panels, squeeze=False)[0])
             figure.text(0.995, 0.995, "; ".join(caveats), ha="right", va="top", color="#b3261e", fontsize=7)
             figure.tight_layout(rect=(0, 0, 1, 0.975))
             figure.set_layout_engine(None)  # Else saving draws it all twice.
-            figure.savefig(stream, format="png", pil_kwargs={"compress_level": 3})
-            pictures.append(Picture(sketch.name, sketch.caption, stream.getvalue()))
+            figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
+            figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+            pictures.append(Picture(sketch.name, sketch.caption, png.getvalue(), pdf.getvalue()))
     return pictures
 
 
@@ -55,11 +57,17 @@ def short(name: str, most: int = 46) -> str:
     return name if len(name) <= most else name[: most // 2 - 1] + "…" + name[-most // 2 :]
 
 
-def legend(axes: Any, **placement: Any) -> None:
-    """Of the labelled lines. Matplotlib would skip a name that starts with an underscore."""
+def legend(axes: Any, beside: bool = False, most_letters: int = 46) -> None:
+    """Of the labelled lines, outside the axes. Matplotlib would skip a name such as `_dos`."""
     lines = [line for line in axes.lines if not line.get_label().startswith("_child")][:24]
+    names = [short(line.get_label(), most_letters) for line in lines]
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
+    if not beside:
+        letters = 13 * axes.figure.get_figwidth()
+        columns = max(1, int(letters // (8 + max(map(len, names), default=0))))
+        place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": columns, "borderaxespad": 0.2}
     if lines:
-        axes.legend(lines, [short(line.get_label()) for line in lines], **placement)
+        axes.legend(lines, names, **place)
 
 
 def logarithmic(axes: Any, side: str, pattern: str = "{:g}", factor: float = 1) -> None:
@@ -78,10 +86,15 @@ def detection_axes(axes: Any) -> None:
 
 
 def heat_map(
-    axes: Any, shades: np.ndarray, rows: Sequence[str], columns: Sequence[str], cells: Any = None
+    axes: Any, shades: np.ndarray, rows: Sequence[str], columns: Sequence[str], scale: str, cells: Any = None
 ) -> None:
-    """`shades` run from 0 to 1. `cells` are written in where there is room."""
-    axes.imshow(shades, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    """`shades` run from 0 to 1, and `scale` says what they are. `cells` are written in if they fit."""
+    image = axes.imshow(shades, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    if scale:
+        bar = axes.figure.colorbar(
+            image, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label=scale, ticks=[0, 0.5, 1]
+        )
+        bar.outline.set_visible(False)
     if len(rows) <= 40:
         axes.set_yticks(range(len(rows)), [short(name) for name in rows])
     if len(columns) <= 100:

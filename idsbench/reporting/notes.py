@@ -15,18 +15,51 @@ def has_test_file(result: Findings) -> bool:
     return any(file["role"] == "test" for file in result["dataset"]["files"])
 
 
+def _stresses(result: Result) -> list[str]:
+    asked = result["config"].get("stress") or {}
+    words = {
+        "flipped_labels": "{:.3g}% of training labels flipped",
+        "padding": "attacks padded by {:g} bytes a packet",
+        "delay": "attacks delayed by {:g} s a packet",
+    }
+    scales = {"flipped_labels": 100}
+    return [words[key].format(asked[key] * scales.get(key, 1)) for key in words if asked.get(key)]
+
+
+def caveats(result: Result) -> list[str]:
+    """What every output has to say, however small."""
+    leaks = f"paper protocol leaks: {result['leaks']['test_rows_in_training']:,} test rows occur in training"
+    found = {
+        "synthetic data": result["dataset"]["synthetic"],
+        leaks: result["leaks"]["protocol_leaks"],
+        "near-duplicates leak": _twins_leak(result),
+        f"stress check: {', '.join(_stresses(result))}": result["stress"],
+    }
+    return [caveat for caveat, holds in found.items() if holds]
+
+
+def short_caveats(result: Result) -> list[str]:
+    """Without what may differ between runs."""
+    return [caveat.partition(":")[0] for caveat in caveats(result)]
+
+
 def recalls(matrix: list[list[int]]) -> list[float | None]:
     return [row[at] / sum(row) if sum(row) else None for at, row in enumerate(matrix)]
 
 
+def _twins_leak(result: Findings) -> bool:
+    twins = result["leaks"]["near_duplicates"]
+    return bool(twins and twins["accuracy_with"] - twins["accuracy_without"] >= WORTH)
+
+
 def leak_warnings(result: Findings) -> list[str]:
     found, twins = [], result["leaks"]["near_duplicates"]
-    if twins and twins["accuracy_with"] - twins["accuracy_without"] >= WORTH:
+    if twins and _twins_leak(result):
         advice = (
             "Test on traffic from another time."
-            if has_test_file(result)
+            if has_test_file(result) or result["time"] or result["transfer"]
             else "Split by burst, session or capture with dataset.group=COLUMN, or test on later traffic "
-            "with dataset.test_path."
+            "with protocol=temporal or dataset.test_path."
         )
         found.append(
             f"THESE FIGURES LEAK: {twins['share']:.0%} of test rows have a near-duplicate in training. The "
@@ -81,7 +114,10 @@ def miss_warnings(result: Findings) -> list[str]:
 def run_warnings(result: Result) -> list[str]:
     """What makes the headline figures misleading. It is shown before them."""
     unsaved = [f"NO DETECTOR IS SAVED, because {why}"] if (why := result["unsaved_because"]) else []
-    return leak_warnings(result) + miss_warnings(result) + unsaved
+    stressed = [f"STRESS CHECK: {', '.join(_stresses(result))}."] if result["stress"] else []
+    if result["stress"] and (rate := result["stress"]["detection_rate_unstressed"]) is not None:
+        stressed[0] += f" As they were, {rate:.2%} of the test attacks are detected."
+    return stressed + leak_warnings(result) + miss_warnings(result) + unsaved
 
 
 def split_notes(result: Findings) -> list[str]:
@@ -95,12 +131,19 @@ def split_notes(result: Findings) -> list[str]:
         why = (
             "the test file is used whole"
             if has_test_file(result)
+            else "time decides the split"
+            if result["time"]
             else "their groups, or the protocol, put them there"
         )
         notes.append(f"{overlap}. They are scored, since {why}.")
     if made := leaks["synthetic_test_rows"]:
         notes.append(f"Classes were balanced before the split: {made:,} test rows are synthetic.")
-    if frequent["rows"] and not has_test_file(result):
+    future = [kind["type"] for kind in result["detection"]["types"] if not kind["seen"]]
+    if result["time"] and future:
+        notes.append(f"Attack types that occur only after the training rows: {listed(future, 40)}.")
+    if result["transfer"] and (cause := result["transfer"]["not_alone_because"]):
+        notes.append(f"The local rows alone could not be trained on. {cause}")
+    if frequent["rows"] and not (has_test_file(result) or result["transfer"]):
         notes.append(
             "Frequent rows went to training before the split (protocol.frequent_share): "
             f"{frequent['rows']:,}, which keeps {frequent['flows']:,} flows from the test."
@@ -117,6 +160,8 @@ def data_notes(result: Findings) -> list[str]:
             f"{unlabelled:,} rows are unlabelled: their label is empty or means unknown. They were neither "
             "trained on nor scored. If such a label means benign, add it to dataset.benign."
         )
+    if timeless := data["dropped"].get("without_time"):
+        notes.append(f"{timeless:,} rows have no time, and were neither trained on nor scored.")
     if data["bad_cells"]:
         notes.append(bad_cells_note(data["bad_cells"]))
     return notes + data["notes"]

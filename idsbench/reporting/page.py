@@ -13,6 +13,10 @@ class Picture:
     name: str
     caption: str
     png: bytes
+    pdf: bytes
+
+    def files(self, suffix: str = "") -> dict[str, bytes]:
+        return {f"figures/{self.name}{suffix}.png": self.png, f"figures/{self.name}{suffix}.pdf": self.pdf}
 
     @property
     def source(self) -> str:
@@ -25,6 +29,20 @@ class Section:
     notes: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    verdict: str = ""
+    caveats: list[str] = field(default_factory=list)  # What each of its files has to say.
+    subject: str = ""  # What its captions end with, where the title would not do.
+
+    @property
+    def lead(self) -> str:
+        """The verdict, which is never shown without the caveats."""
+        return self.verdict and " ".join(
+            [self.verdict, *(f"{caveat.capitalize()}." for caveat in self.caveats)]
+        )
+
+    @property
+    def shown(self) -> list[Table]:
+        return [table for table in self.tables if table.rows]
 
 
 _TEMPLATES = Environment(

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from idsbench.evaluation.metrics import METRICS
+from idsbench.pipeline.over_time import written_time
 from idsbench.pipeline.result import Result
 from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic
 from idsbench.reporting.feature_tables import size_scores
@@ -19,7 +20,8 @@ def _confusion(result: Result, *panels: Any) -> None:
     classes, matrices = result["dataset"]["classes"], cast(dict, result["confusion"])
     for axes, (part, title) in zip(panels, PARTS.items(), strict=True):
         matrix = np.array(matrices[part])
-        heat_map(axes, matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1), classes, classes, matrix)
+        shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
+        heat_map(axes, shares, classes, classes, "Share of the true class" * (axes is panels[-1]), matrix)
         axes.set(title=title, xlabel="Predicted")
         if part != "test":
             axes.set_yticks([])
@@ -40,7 +42,7 @@ def _class_curves(result: Result, predictions: pd.DataFrame, roc: bool, axes: An
             axes.plot(x, y, label=name, drawstyle="default" if roc else "steps-post")
     names = ("False-positive rate", "True-positive rate") if roc else ("Recall", "Precision")
     axes.set(xlabel=names[0], ylabel=names[1], xlim=(-0.02, 1.02), ylim=(0, 1.02))
-    legend(axes, loc="lower right" if roc else "lower left")
+    legend(axes)
 
 
 def _detection(result: Result, axes: Any) -> None:
@@ -53,7 +55,7 @@ def _detection(result: Result, axes: Any) -> None:
             axes.plot(detection["false_alarm_rates"], curve, color=colour, label=f"{kind} attack types")
             axes.scatter(false_alarms, found["detection_rate"], color=colour, clip_on=False)
     detection_axes(axes)
-    legend(axes, loc="lower right")
+    legend(axes)
 
 
 def _convergence(searches: dict[str, list[float]], *panels: Any) -> None:
@@ -84,14 +86,33 @@ def _training(curves: dict, axes: Any) -> None:
     units = dict.fromkeys("boosting round" if name.startswith("LightGBM") else "epoch" for name in curves)
     axes.set(xlabel=" or ".join(units).capitalize(), ylabel="Loss")
     logarithmic(axes, "y")
-    legend(axes, loc="upper right")
+    legend(axes)
+
+
+def _over_time(result: Result, axes: Any) -> None:
+    assert result["time"]
+    periods = pd.DataFrame(result["time"]["periods"], dtype=float)
+    for metric in ("detection_rate", "false_alarm_rate", "accuracy"):
+        axes.plot(
+            np.arange(len(periods)) + 0.5,
+            periods[metric],
+            marker="o",
+            markersize=3,
+            label=METRICS[metric].title,
+            clip_on=False,
+        )
+    edges = [*periods["start"], periods["end"].iloc[-1]]
+    labels = [written_time(edge, result["time"]["is_calendar"]).replace(" ", "\n") for edge in edges]
+    axes.set_xticks(range(0, len(edges), 3), labels[::3], fontsize=7)
+    axes.set(xlabel="Time, in steps of equally many test rows", xlim=(0, len(periods)), ylim=(0, 1))
+    legend(axes)
 
 
 def run_sketches(result: Result, predictions: pd.DataFrame) -> list[Sketch]:
     sketches = [
         Sketch(
             "confusion",
-            "Confusion matrices, shaded by share of the true class.",
+            "Confusion matrices.",
             partial(_confusion, result),
             3,
             (11, 3.9),
@@ -112,6 +133,9 @@ def run_sketches(result: Result, predictions: pd.DataFrame) -> list[Sketch]:
             partial(_detection, result),
         ),
     ]
+    if result["time"]:
+        caption = "The test rows in order of time. A rate is missing where no row supports it."
+        sketches.insert(0, Sketch("over_time", caption, partial(_over_time, result), 1, (7, 3.2)))
     stages = {"Feature selection": result["search"]["select"], "Tuning": result["search"]["tune"]}
     if searches := {name: search["convergence"] for name, search in stages.items() if search["convergence"]}:
         sketches.append(

@@ -4,17 +4,12 @@ from collections import defaultdict
 from typing import Any, cast
 
 from idsbench.evaluation.metrics import METRICS, Metrics
+from idsbench.pipeline.over_time import written_time
 from idsbench.pipeline.result import Result
 from idsbench.reporting.notes import recalls
-from idsbench.reporting.tables import Cell, Number, Table, count, measure, seconds
+from idsbench.reporting.tables import Cell, Number, Table, count, measure, seconds, with_best
 
 PARTS = ("test", "train", "entire")
-
-
-def caveats(result: Result) -> list[str]:
-    """What every output has to say, however small."""
-    leaks = f"paper protocol leaks: {result['leaks']['test_rows_in_training']:,} test rows occur in training"
-    return ["synthetic data"] * result["dataset"]["synthetic"] + [leaks] * result["leaks"]["protocol_leaks"]
 
 
 def _test_figures(result: Result) -> dict[str, Metrics]:
@@ -28,11 +23,12 @@ def _test_figures(result: Result) -> dict[str, Metrics]:
 
 def test_table(result: Result, in_terminal: bool = True) -> Table:
     (unit, own), *others = _test_figures(result).items()
+    intervals = result["intervals"]
     rows: list[list[Cell]] = [
         [
             METRICS[metric].title,
             measure(metric, own[metric]),
-            " to ".join(str(measure(metric, end)) for end in result["intervals"].get(metric, [])),
+            *[" to ".join(str(measure(metric, end)) for end in intervals.get(metric, []))] * bool(intervals),
             *(measure(metric, figures[metric]) for _, figures in others),
         ]
         for metric in METRICS
@@ -43,7 +39,7 @@ def test_table(result: Result, in_terminal: bool = True) -> Table:
         note = (
             f"{repeats['test_flows']:,} test flows, of which {repeats['distinct_test_rows']:,} are distinct."
         )
-    columns = ["Metric", unit, "95% interval", *(name for name, _ in others)]
+    columns = ["Metric", unit, *["95% interval"] * bool(intervals), *(name for name, _ in others)]
     return Table("metrics", f"Test metrics, protocol {result['protocol']}", columns, rows, note)
 
 
@@ -122,15 +118,6 @@ def detection_tables(result: Result) -> list[Table]:
         [f"{float(share):.1%}", Number(value)]
         for share, value in detection["precision_at_attack_share"].items()
     ]
-    types: list[list[Cell]] = [
-        [
-            found["type"],
-            "yes" if found["seen"] else "no",
-            count(found["rows"]),
-            Number(found["detection_rate"]),
-        ]
-        for found in sorted(detection["types"], key=lambda found: -found["rows"])
-    ]
     return [
         Table(
             "detection",
@@ -147,8 +134,50 @@ def detection_tables(result: Result) -> list[Table]:
             shares,
             "Per flow. Where no test row raised a false alarm, one is supposed.",
         ),
-        Table("types", "By attack type", ["Type", "Seen in training", "Rows", "Detected"], types),
     ]
+
+
+def types_table(result: Result) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            found["type"],
+            "yes" if found["seen"] else "no",
+            count(found["rows"]),
+            Number(found["detection_rate"]),
+        ]
+        for found in sorted(result["detection"]["types"], key=lambda found: -found["rows"])
+    ]
+    return Table("types", "Detection by attack type", ["Type", "Seen in training", "Rows", "Detected"], rows)
+
+
+def time_table(result: Result) -> Table:
+    time, rows = result["time"], list[list[Cell]]()
+    for part, span in time["parts"].items() if time else ():
+        assert time
+        ends = [written_time(end, time["is_calendar"]) for end in span]
+        rows.append([part, count(result["dataset"]["rows"][part]), *ends])
+    return Table("time", "The parts in time", ["Part", "Rows", "First", "Last"], rows)
+
+
+def local_table(result: Result) -> Table:
+    transfer, shown = (
+        result["transfer"],
+        ("macro_f1", "balanced_accuracy", "detection_rate", "false_alarm_rate"),
+    )
+    alone, test = transfer and transfer["local_rows_alone"], result["metrics"]["test"]
+    rows: list[list[Cell]] = [
+        [
+            METRICS[name].title,
+            *with_best(
+                [measure(name, test[name]), measure(name, alone[name])], METRICS[name].lower_is_better
+            ),
+        ]
+        for name in shown
+        if alone
+    ]
+    return Table(
+        "local", "What the source adds", ["Metric", "Source and local rows", "Local rows alone"], rows
+    )
 
 
 def folds_table(result: Result) -> Table:

@@ -1,9 +1,9 @@
-"""A table, and its forms for a spreadsheet, Markdown and LaTeX. In each of them, text stays text."""
+"""A table, and its forms for a spreadsheet and Markdown. In each of them, text stays text."""
 
 import csv
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from idsbench.evaluation.metrics import METRICS
 
@@ -13,6 +13,7 @@ class Number:
     value: float | None
     pattern: str = "{:.2%}"
     margin: float | None = None
+    is_best: bool = False
 
     def __str__(self) -> str:
         if self.value is None:
@@ -40,6 +41,15 @@ def measure(metric: str, value: float | None, margin: float | None = None) -> Nu
     return Number(value, METRICS[metric].pattern, margin)
 
 
+def with_best(cells: list[Number], lower_is_better: bool = False) -> list[Number]:
+    """The best is marked, with any that is printed alike. Among equals none is."""
+    shown = {str(replace(cell, margin=None)): cell.value for cell in cells if cell.value is not None}
+    if len(shown) < 2:
+        return cells
+    best = (min if lower_is_better else max)(shown, key=shown.__getitem__)
+    return [replace(cell, is_best=str(replace(cell, margin=None)) == best) for cell in cells]
+
+
 @dataclass(frozen=True)
 class Table:
     name: str  # For its file.
@@ -47,6 +57,7 @@ class Table:
     columns: list[str]
     rows: list[list[Cell]]
     note: str = ""
+    caption: str = ""  # For a paper, where the title would not do.
 
     @property
     def numeric(self) -> list[bool]:
@@ -95,38 +106,3 @@ def as_markdown(table: Table) -> str:
     lines = [map(markdown_text, table.columns), rule, *(map(markdown_text, row) for row in table.rows)]
     grid = "\n".join("| " + " | ".join(line) + " |" for line in lines)
     return f"### {markdown_text(table.title)}\n\n{grid}\n\n{markdown_text(table.note)}".rstrip() + "\n"
-
-
-LATEX = str.maketrans(
-    {mark: "\\" + mark for mark in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-        "±": r"$\pm$",
-        "–": "--",
-    }
-)
-
-
-def latex_text(text: object) -> str:
-    return " ".join(str(text).split()).translate(LATEX)
-
-
-def as_latex(table: Table, context: str) -> str:
-    """Needs the booktabs and adjustbox packages."""
-    grid: list[list] = [table.columns, *table.rows]
-    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in grid)
-    alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
-    lines = [
-        r"\begin{table}\centering",
-        rf"\caption{{{latex_text(f'{table.title}. {context} {table.note}')}}}",
-        rf"\begin{{adjustbox}}{{max width=\linewidth}}\begin{{tabular}}{{{alignment}}}",
-        *[r"\toprule", header, r"\midrule", *rows, r"\bottomrule"],
-        r"\end{tabular}\end{adjustbox}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"

@@ -1,22 +1,19 @@
 """Statistics against SciPy, on results with planted scores."""
 
-import copy
 import io
 
 import numpy as np
 import pandas as pd
 import pytest
+from planted import TEMPLATE, results
 from scipy import stats
-from support import COMPOSER, ROOT
 
 from idsbench.evaluation import statistics
 from idsbench.reporting import claim_tables
 from idsbench.reporting import cohort_tables as tables
 from idsbench.reporting.cohorts import cohorts, cost_seconds
 from idsbench.reporting.tables import as_csv
-from idsbench.runs.folder import read_result
 
-TEMPLATE = read_result(ROOT / "tests/runs/format_1/ensemble")
 ARMS = {
     "MM-WMVEDL: hho_efdm + ensemble": [],
     "random_search + ensemble": ["selector=random_search"],
@@ -27,18 +24,6 @@ SYSTEM = next(iter(ARMS))
 SCORES = pd.DataFrame(
     np.random.default_rng(0).normal([0.9, 0.9, 0.85, 0.95], 0.01, (10, 4)), columns=list(ARMS)
 )
-
-
-def results(overrides, scores):
-    config, made = COMPOSER.config(["experiment=mm_wmvedl", "dataset=demo", *overrides]), []
-    for seed, score in enumerate(scores):
-        made.append(
-            copy.deepcopy(TEMPLATE)
-            | {"config": config | {"seed": seed}, "seed": seed, "split": f"split {seed}"}
-        )
-        made[-1]["metrics"]["test"] |= {"macro_f1": score, "mean_ovr_accuracy": score / 2}
-        made[-1]["protocol"] = config["protocol"]["name"]
-    return made
 
 
 def frame(table):
@@ -67,7 +52,7 @@ def test_the_leaderboard_has_t_intervals_and_counts_a_repeat_once(everything):
 
 def test_tests_equal_scipy_on_runs_paired_by_split(everything):
     (cohort,) = cohorts(everything, "macro_f1")
-    paired = frame(tables.paired_differences(cohort, "macro_f1"))
+    paired = frame(tables.paired_differences(cohort, "macro_f1")).query("Method == @SYSTEM")
     assert paired["Verdict"].to_dict() == {
         "lightgbm": "worse",
         "random_search + ensemble": "no difference shown",
