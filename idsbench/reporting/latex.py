@@ -9,7 +9,7 @@ import textwrap
 from idsbench.reporting.tables import Cell, Number, Table
 
 # In characters at \footnotesize, for the narrowest of the usual layouts.
-COLUMN, PAGE, TEXT, GAP = 51, 112, 34, 1.5
+COLUMN, PAGE, TEXT, GAP = 53, 116, 34, 1.5
 LINES = 48
 ESCAPES = str.maketrans(
     {mark: "\\" + mark for mark in "&%$#_{}"}
@@ -36,10 +36,15 @@ def _cell(cell: Cell, width: int, side: str, anchor: str) -> str:
     return rf"\textbf{{{text}}}" if isinstance(cell, Number) and cell.is_best else text
 
 
+def _length(text: str) -> int:
+    """A capital or a percent sign takes the room of one and a half digits."""
+    return len(text) + len(re.findall("[A-Z%±]", text)) // 2
+
+
 def _widths(table: Table) -> list[int]:
     """A heading is wrapped to its column's cells, as far as its words allow."""
     return [
-        min(TEXT, max(1, *map(len, heading.split()), *(len(str(row[at])) for row in table.rows)))
+        min(TEXT, max(1, *map(_length, [*heading.split(), *(str(row[at]) for row in table.rows)])))
         for at, heading in enumerate(table.columns)
     ]
 

@@ -37,7 +37,8 @@ def test_an_edit_runs_its_own_jobs_again_and_makes_another_method():
     write({"fixed.py": OPTIMIZER, "helper.py": "COUNT = 3", "mine.py": MODEL.format(20)})
     write({"selector/fixed.yaml": "_target_: fixed.Fixed", "model/mine.yaml": "_target_: mine.Mine"})
     sweep = ["run", "-m", "--config-dir", "own", "selector=fixed,none", "model=mine,knn", *QUICK]
-    sweep += ["dataset.rows=500", "selector.ranked_start=false", "hydra.sweep.dir=sweep"]
+    sweep += ["dataset.rows=500", "selector.ranked_start=false", "selector.keep_classes=false"]
+    sweep.append("hydra.sweep.dir=sweep")
     assert "4 finished" in process(*sweep)
     write({"helper.py": "COUNT = 3 + 3"})
     assert "2 finished, 2 already finished" in process(*sweep)

@@ -74,6 +74,7 @@ def test_a_sample_of_all_combinations_runs(seed):
         ["preprocessing.encoding=ordinal", "preprocessing.encoding=one_hot"],
     ):
         overrides.append(rng.choice(choices))
+    overrides += ["protocol.target=demo"] * ("protocol=transfer" in overrides)
     result = run(
         "run",
         *overrides,

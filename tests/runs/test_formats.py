@@ -132,7 +132,7 @@ def test_no_damage_to_a_result_crashes_a_report(copy, released, monkeypatch):
         if isinstance(result := read_result(copy), str):
             refused += 1
         elif not parents or parents[0] != "config" or len(parents) < 3 or "published" in parents:
-            assert compare([result, sound], "macro_f1").sections
+            assert compare([result, sound], "macro_f1").parts
     assert refused > 100
 
 
