@@ -1,14 +1,14 @@
 """Leak-free experiments and detectors for network intrusion detection.
 
 `run` makes one run, `load_splits` gives a protocol's rows to code of your own, `load_results` reads finished
-runs into a data frame, and `load_detector` opens a run's detector. Each imports what it needs when it is
-called, so that `idsbench --help` loads no numerical library.
+runs into a data frame, `load_detector` opens a run's detector, and `calibrate` fits one to another network.
+Each imports what it needs when it is called, so that `idsbench --help` loads no numerical library.
 """
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,13 +18,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from idsbench.detection.detector import Detector
+    from idsbench.detection.local import Calibration
     from idsbench.pipeline.frames import FoldFrames
     from idsbench.runs.job import Run
+    from idsbench.support.bounds import Device
 
 __all__ = [
     "ResultWarning",
     "TrafficWarning",
     "UserError",
+    "calibrate",
     "load_detector",
     "load_results",
     "load_splits",
@@ -139,13 +142,52 @@ def load_results(*folders: str | Path) -> pd.DataFrame:
 
 
 def load_detector(
-    run: str | Path, config_dir: str | Path | None = None, trusted: Sequence[type] = ()
+    run: str | Path,
+    config_dir: str | Path | None = None,
+    trusted: Sequence[type] = (),
+    device: Device = "cpu",
 ) -> Detector:
     """Open the detector of a run folder, or a copied `detector/` folder. Its `predict` scores new traffic.
 
     Nothing in the folder can run code. For a model of your own, supply the code: the `config_dir` that the
-    run had, or the classes themselves as `trusted`.
+    run had, or the classes themselves as `trusted`. Networks score on the `device`: `cpu`, `cuda` or `auto`.
     """
     from idsbench.runs.detector_files import read_detector
 
-    return read_detector(Path(run).expanduser(), _path(config_dir), trusted)
+    return read_detector(Path(run).expanduser(), _path(config_dir), trusted, device)
+
+
+def calibrate(
+    detector: Detector,
+    traffic: pd.DataFrame | str | Path,
+    false_alarm_budget: float,
+    *,
+    novelty_share: float = 0.7,
+    rename: Mapping[str, str] | None = None,
+    out: str | Path | None = None,
+) -> Calibration:
+    """Set a detector's thresholds on local benign traffic, as `idsbench calibrate` does.
+
+    Args:
+        traffic: Whatever `predict` takes. Rows that it labels as attacks are left out.
+        false_alarm_budget: The share of benign flows that may raise an alarm.
+        novelty_share: The part of it for flows unlike the local ones; 0 leaves novelty out.
+        out: A new folder to save the result in.
+
+    Returns:
+        An object with the calibrated `detector`, and the counts of its `rows`. The given one stays as it is.
+
+    Example:
+        >>> from idsbench.data.demo import simulate
+        >>> detector = run("model=lightgbm", "figures=false").detector
+        >>> calibrate(detector, simulate(2000, day=1), 0.01).rows
+        {'read': 2000, 'attacks': 900, 'reference': 550, 'thresholds': 550}
+    """
+    from idsbench.runs.calibration import calibrate_detector
+
+    found = calibrate_detector(
+        detector, traffic, false_alarm_budget, novelty_share, _path(out), rename=rename
+    )
+    for message in found.notes:
+        warnings.warn(message, TrafficWarning, stacklevel=2)
+    return found

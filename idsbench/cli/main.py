@@ -9,12 +9,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from idsbench.cli.signals import interrupt, on_ending
 from idsbench.support.errors import UserError, describe
 
 COMMANDS = {
     "run": "Run one experiment, or with -m a sweep",
     "report": "Compare finished runs",
     "predict": "Score new traffic with a run's detector",
+    "calibrate": "Set a detector's thresholds on your own network's benign traffic",
     "data": "List, download or audit datasets, or write any source as a table",
     "list": "Show every option of every config group",
 }
@@ -26,6 +28,15 @@ class _Version(argparse.Action):
 
         print("idsbench", version("idsbench"))
         parser.exit()
+
+
+def _seconds(word: str) -> float:
+    if not 0 < (value := float(word)) < float("inf"):
+        raise ValueError
+    return value
+
+
+_seconds.__name__ = "seconds"  # As argparse calls it in a message.
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -48,6 +59,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
             "Example: idsbench run dataset=nsl_kdd selector=hho_efdm model=ensemble. See `idsbench list`."
         )
         add("overrides", nargs="*", metavar="KEY=VALUE", help="a group's option, or any key that --cfg shows")
+        add("--fail-fast", action="store_true", help="end a sweep at its first failed job")
         add("-m", "--multirun", action="store_true", help="run every combination of comma-separated values")
         add(
             "-c",
@@ -65,7 +77,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
             metavar="NAME",
             help="start from this file instead of `config`",
         )
-    if command in ("run", "data", "list", "predict"):
+    if command in ("run", "data", "list", "predict", "calibrate"):
         add(
             "--config-dir",
             "-cd",
@@ -79,15 +91,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--metric", default="macro_f1", help="what to rank and test by (default: macro_f1)")
         add("--against", metavar="METHOD", help="the control for every method (default: lightgbm)")
         add("--name", action="append", default=[], metavar="METHOD=NAME", help="what to call a method")
-    if command == "predict":
+    if command in ("predict", "calibrate"):
         add("run", type=Path, metavar="RUN_DIR")
         add("file", metavar="FILE", help="a file, folder, glob or archive; - for standard input")
-        add(
-            "--out",
-            metavar="FILE",
-            help="predictions, as .csv or .parquet; - for standard output, the default",
-        )
-        add("--alerts", metavar="FILE", help="append alarms here as EVE JSON Lines; - for standard output")
         add(
             "--rename",
             action="append",
@@ -95,10 +101,49 @@ def _parser(command: str) -> argparse.ArgumentParser:
             metavar="OLD=NEW",
             help="give a column the detector's name",
         )
-        add("--force", action="store_true", help="write to a file that is not an earlier output of predict")
         add(
             "--decimal", choices=["point", "comma"], help="the decimal mark, where the file leaves it unclear"
         )
+        add("--device", choices=["cpu", "cuda", "auto"], default="cpu", help="for networks (default: cpu)")
+    if command == "predict":
+        add(
+            "--out",
+            metavar="FILE",
+            help="predictions, as .csv or .parquet; - for standard output, the default",
+        )
+        add("--alerts", metavar="FILE", help="append alarms here as EVE JSON Lines; - for standard output")
+        add(
+            "--merge",
+            type=_seconds,
+            metavar="SECONDS",
+            help="make one alert of a class and pair of hosts in this time",
+        )
+        add("--follow", action="store_true", help="go on reading FILE as it grows and is rotated")
+        add(
+            "--every",
+            type=_seconds,
+            default=60,
+            metavar="SECONDS",
+            help="how often a stream is reported on (default: 60)",
+        )
+        add("--force", action="store_true", help="write to a file that is not an earlier output of predict")
+    if command == "calibrate":
+        add(
+            "--false-alarm-budget",
+            type=float,
+            required=True,
+            metavar="B",
+            help="the share of benign flows that may raise an alarm",
+        )
+        add("--out", type=Path, required=True, metavar="DIR", help="the folder for the calibrated detector")
+        add(
+            "--novelty-share",
+            type=float,
+            default=0.7,
+            metavar="S",
+            help="its part for unfamiliar flows; 0 for none (default: 0.7)",
+        )
+        add("--force", action="store_true", help="replace an earlier calibration in that folder")
     return parser
 
 
@@ -118,10 +163,10 @@ def _dispatch(words: list[str]) -> int:
     return import_module(f"idsbench.cli.{words[0]}_command").execute(arguments)
 
 
-def _at_exit(interrupted: list[bool]) -> None:
+def _at_exit(interrupted: list[int]) -> None:
     """Runs last, once the launchers have tidied up."""
     if interrupted:
-        os._exit(130)  # Threads that are still training could crash the interpreter as it closes.
+        os._exit(interrupted[0])  # Threads that are still training could crash the interpreter as it closes.
     gc.freeze()
 
 
@@ -129,15 +174,15 @@ def main() -> NoReturn:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     # The libraries' imports make millions of lasting objects, which the collector would scan again and again.
     gc.set_threshold(100_000)
-    interrupted: list[bool] = []
+    interrupted: list[int] = []
     atexit.register(_at_exit, interrupted)
     try:
-        status = _dispatch(sys.argv[1:])
+        with on_ending(interrupt):
+            status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as signalled:
+        interrupted.append(status := 128 + int([*signalled.args, 2][0]))
         print("\nInterrupted.", file=sys.stderr, flush=True)
-        interrupted.append(True)
-        status = 130
     except BrokenPipeError:
         os._exit(141)
     except (UserError, OSError, MemoryError) as error:

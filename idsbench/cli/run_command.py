@@ -43,7 +43,7 @@ def _run_one(arguments: Namespace) -> int:
     return 0
 
 
-def _sweep(composer: Composer, overrides: list[str]) -> int:
+def _sweep(composer: Composer, overrides: list[str], fail_fast: bool) -> int:
     from idsbench.cli.report_command import report
     from idsbench.runs.folder import exclusive
     from idsbench.sweeps.sweep import planned
@@ -55,22 +55,26 @@ def _sweep(composer: Composer, overrides: list[str]) -> int:
         pending = [job for job in sweep.jobs if job.name not in skipped]
         resume = f"To resume, add hydra.sweep.dir={sweep.folder}"
         console.say(f"{len(sweep.jobs)} jobs, {len(pending)} to run. {resume}", stderr=True)
+        failed = 0
         if pending:
             with console.showing_progress():
-                sweep.run(
-                    pending, lambda job, why: console.say(f"FAILED {job.label}: {why}", "red", stderr=True)
+                failed = sweep.run(
+                    pending,
+                    lambda job, why: console.say(f"FAILED {job.label}: {why}", "red", stderr=True),
+                    fail_fast,
                 )
         finished = [sweep.folder / job.name for job in sweep.finished()]
-        failed = len(sweep.jobs) - len(finished)
+        left = len(sweep.jobs) - len(finished) - failed
         try:
             if finished:
                 report(finished, sweep.folder / "report")
         finally:
             tally = (
-                f"{len(finished) - len(skipped)} finished, {len(skipped)} already finished, {failed} failed."
+                f"{len(finished) - len(skipped)} finished, {len(skipped)} already finished, {failed} failed"
+                + (f", {left} not run." if left > 0 else ".")
             )
             console.say(f"{tally}\nSweep folder: {sweep.folder}", "bold")
-    return 1 if failed else 0
+    return 0 if len(finished) == len(sweep.jobs) else 1
 
 
 def execute(arguments: Namespace) -> int:
@@ -84,4 +88,4 @@ def execute(arguments: Namespace) -> int:
         if arguments.cfg:
             print(composer.as_yaml(overrides, arguments.cfg), end="")
             return 0
-        return _sweep(composer, overrides)
+        return _sweep(composer, overrides, arguments.fail_fast)

@@ -21,7 +21,6 @@ from idsbench.search.estimator_selector import EstimatorSelector
 from idsbench.search.selection import Selector, SubsetSearch
 from idsbench.search.tuning import Tuner
 from idsbench.support.bounds import Device
-from idsbench.support.devices import resolve_device
 from idsbench.support.errors import UserError
 from idsbench.support.targets import full_name
 from idsbench.support.validation import build, checked, checked_as, field_names
@@ -89,8 +88,7 @@ def assemble(
 ) -> Settings:
     """Every key is checked here, before any work starts. `model` and `data` come from Python."""
     checked(Settings, "seed", config["seed"], "")
-    if checked_as(Device, config["device"], "device") == "cuda":
-        resolve_device("cuda")
+    checked_as(Device, config["device"], "device")
     checked_as(Published | None, config["published"], "published")
     if data is not None and not isinstance(data, pd.DataFrame):
         raise UserError("data= takes a pandas data frame. For a file, use dataset=file dataset.path=FILE.")

@@ -1,7 +1,9 @@
-"""Hand jobs to one of Hydra's launchers."""
+"""Hand jobs to one of Hydra's launchers, or read its settings."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from hydra._internal.callbacks import Callbacks
 from hydra.core.plugins import Plugins
@@ -9,10 +11,22 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig, OmegaConf
 
 from idsbench.config.composing import Composer, hydra_version
-from idsbench.support.errors import describe
 
 # From a job's name to the cause of its failure, if any. It travels to the workers, so it has to pickle.
 Work = Callable[[str], str | None]
+
+
+class Launcher(NamedTuple):
+    kind: str  # Its class's name.
+    settings: dict[str, Any]
+    environment: dict[str, str]  # For the jobs.
+
+
+def launcher_of(launch: DictConfig) -> Launcher:
+    settings: Any = OmegaConf.to_container(launch.hydra.launcher, resolve=True)
+    environment = {name: os.environ[name] for name in launch.hydra.job.env_copy if name in os.environ}
+    environment |= {name: str(value) for name, value in launch.hydra.job.env_set.items()}
+    return Launcher(settings.pop("_target_").rpartition(".")[2], settings, environment)
 
 
 @dataclass(frozen=True)
@@ -23,19 +37,12 @@ class _Task:
         return self.work(launch.job)
 
 
-def launch_jobs(composer: Composer, launch: DictConfig, work: Work, names: list[str]) -> dict[str, str]:
-    """The causes of failures, as far as the launcher learnt them."""
+def launch_jobs(composer: Composer, launch: DictConfig, work: Work, names: list[str]) -> list[str | None]:
+    """What `work` returns for each name. It raises if the launcher stops, as when a worker is killed."""
     context = HydraContext(composer.loader, Callbacks(launch))
-    if (ray := OmegaConf.select(launch, "hydra.launcher.ray.init")) and ray.address:
-        # Hydra's launcher would fill in a size, which Ray refuses when it joins a running cluster.
-        OmegaConf.update(ray, "object_store_memory", None, force_add=True)
-    try:
-        with hydra_version():
-            launcher = Plugins.instance().instantiate_launcher(
-                hydra_context=context, task_function=_Task(work), config=launch
-            )
-            overrides = [[f"+job='{name}'", "hydra.sweep.subdir=${job}"] for name in names]
-            returns = launcher.launch(overrides, initial_job_idx=0)
-        return {name: returned.return_value for name, returned in zip(names, returns, strict=True)}
-    except Exception as error:  # A worker was killed, say, or the cluster cannot be reached.
-        return dict.fromkeys(names, f"The launcher stopped. {describe(error)}")
+    with hydra_version():
+        launcher = Plugins.instance().instantiate_launcher(
+            hydra_context=context, task_function=_Task(work), config=launch
+        )
+        overrides = [[f"+job='{name}'", "hydra.sweep.subdir=${job}"] for name in names]
+        return [returned.return_value for returned in launcher.launch(overrides, initial_job_idx=0)]

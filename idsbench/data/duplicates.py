@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
+from idsbench.kernels.compiling import compiled
 from idsbench.kernels.hashing import row_hashes
 from idsbench.readers.cells import Column
 
@@ -16,7 +16,7 @@ def row_ids(columns: Iterable[Column]) -> np.ndarray:
     return pd.factorize(row_hashes(arrays))[0]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def renumbered(ids: np.ndarray) -> np.ndarray:
     """Ids that count up from 0 in order of first appearance, without the cost of hashing."""
     numbers, out, count = np.full(ids.max() + 1 if len(ids) else 0, -1), np.empty_like(ids), 0

@@ -28,12 +28,13 @@ def fetch(description: Description, folder: Path) -> None:
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
+    patient = pooch.HTTPDownloader(progressbar=True, timeout=60)
     folder.mkdir(parents=True, exist_ok=True)
     missing = [download for download in description.downloads if not (folder / download.file).exists()]
     with TemporaryDirectory(prefix=".fetching-", dir=folder) as waiting:
         for download in missing:
             try:
-                pooch.retrieve(download.url, download.sha256, download.file, waiting, progressbar=True)
+                pooch.retrieve(download.url, download.sha256, download.file, waiting, downloader=patient)
             except (OSError, ValueError) as error:
                 cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
                 raise UserError(

@@ -52,6 +52,11 @@ def threshold_for(
     return float((pivot + above.min()) / 2 if len(above) else pivot + 1e-4 * min(pivot, abs(1 - pivot)))
 
 
+def rows_needed(budget: float, novelty: bool) -> int:
+    """The fewest benign rows on which a threshold, and novelty's beside it, can hold the budget."""
+    return math.ceil((1 + novelty) / budget - 1e-9) - 1
+
+
 def allowance(rows: int, budget: float | None, novelty: bool = False) -> int:
     """How many benign calibration rows may raise an alarm, if new ones are to do so at most at `budget`.
 
@@ -63,7 +68,7 @@ def allowance(rows: int, budget: float | None, novelty: bool = False) -> int:
     if allowed < 0:
         raise UserError(
             f"A false-alarm rate of {budget:g}{' with novelty' * novelty} takes "
-            f"{math.ceil(thresholds / budget - 1e-9) - 1:,} benign calibration rows, and there are {rows:,}. "
+            f"{rows_needed(budget, thresholds > 1):,} benign calibration rows, and there are {rows:,}. "
             "Raise false_alarm_budget or protocol.calibration_size."
         )
     return allowed

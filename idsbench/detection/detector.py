@@ -13,13 +13,14 @@ from idsbench.data.duplicates import firsts, row_ids
 from idsbench.data.labels import may_be_label
 from idsbench.detection.alarms import Alarms
 from idsbench.detection.input_check import InputCheck
+from idsbench.detection.past import Past
 from idsbench.detection.profile import Profile
 from idsbench.models.base import Classifier
 from idsbench.models.prediction import Prediction
 from idsbench.preprocessing.encoder import Encoder
-from idsbench.preprocessing.window import Window, per_input, places
+from idsbench.preprocessing.window import Window, per_input
 from idsbench.readers.blocks import REPEATS, Block
-from idsbench.readers.cells import Column, as_numbers, as_text, filled
+from idsbench.readers.cells import Column, as_numbers, filled
 from idsbench.readers.extractors import FIELDS, different_extractors, letters_of
 from idsbench.readers.finding import blocks_of, find_sources
 from idsbench.readers.frame import frame_blocks
@@ -35,6 +36,12 @@ def prediction_frame(rows: np.ndarray, prediction: Prediction, classes: list[str
     novelty = {} if prediction.novelty is None else {"novelty": prediction.novelty}
     predicted = pd.Series(classes, dtype="str").array.take(prediction.decisions)
     return pd.DataFrame({"row": rows, "predicted": predicted, **shares, **novelty})
+
+
+def traffic_blocks(traffic: pd.DataFrame | str | Path, reading: Reading) -> Iterator[Block]:
+    if isinstance(traffic, pd.DataFrame):
+        return frame_blocks(traffic, reading)
+    return blocks_of(find_sources(traffic), reading)
 
 
 @dataclass(frozen=True)
@@ -126,7 +133,7 @@ class Detector:
                 )
             )
 
-    def _features(self, block: Block) -> tuple[dict[str, Column], dict[str, int]]:
+    def _features(self, block: Block, is_strict: bool) -> tuple[dict[str, Column], dict[str, int]]:
         """The block's features, and the count of words among numbers in each."""
         columns: dict[str, Column] = {}
         bad_cells = {}
@@ -134,7 +141,7 @@ class Detector:
             column = columns[feature.name] = feature.read(block.column(column_key(feature.name)))
             if feature.categories is None:
                 columns[feature.name], bad_cells[feature.name] = as_numbers(column)
-                if bad_cells[feature.name] > max(3, block.rows / 2):
+                if is_strict and bad_cells[feature.name] > max(3, block.rows / 2):
                     words = listed(column[filled(column) & np.isnan(columns[feature.name])][:3])
                     raise UserError(f"{block.source}: {feature.name!r} should hold numbers, not {words}.")
         return columns, bad_cells
@@ -145,19 +152,17 @@ class Detector:
         for block in (part for whole in blocks for part in whole.cut(most)):
             if not (block.sparse and done):
                 self._check_columns(block, reading)
-            columns, bad_cells = self._features(block)
+            columns, bad_cells = self._features(block, is_strict=not (reading.bad_lines and done))
             x = self.encoder.transform(columns, np.arange(block.rows))
             if self.window:
-                names = np.full(block.rows, "", dtype=object)
-                for column in self.description.group:
-                    names += np.asarray(as_text(block.column(column_key(column))), dtype=object) + "\n"
                 if block.source != source:
-                    source, past, past_names = block.source, x[:0], names[:0]
-                past, past_names = np.concatenate([past, x]), np.concatenate([past_names, names])
-                series = pd.factorize(past_names)[0]
-                x = self.window.expand(past, series, np.arange(len(past) - block.rows, len(past)))
-                recent = places(series, from_end=True) < self.window.length - 1
-                past, past_names = past[recent], past_names[recent]
+                    source, past = block.source, Past(self.window, x.shape[1])
+                x, forgotten = past.expand(
+                    x, [block.column(column_key(name)) for name in self.description.group]
+                )
+                reading.remark(
+                    "The windows of <count> quiet groups were dropped, to bound memory.", forgotten
+                )
             yield PredictedBlock(
                 np.arange(done, done + block.rows), block, columns, x, self.classify(x), bad_cells
             )
@@ -173,12 +178,8 @@ class Detector:
         a `TrafficWarning`.
         """
         reading, check = self.reading(rename=rename), InputCheck(self.encoder, self.profile)
-        if isinstance(traffic, pd.DataFrame):
-            blocks = frame_blocks(traffic, reading)
-        else:
-            blocks = blocks_of(find_sources(traffic), reading)
         frames = []
-        for part in self.predict_blocks(blocks, reading):
+        for part in self.predict_blocks(traffic_blocks(traffic, reading), reading):
             frames.append(prediction_frame(part.rows, part.prediction, self.classes))
             check.add(part.columns, part.x, part.bad_cells)
         if not frames:

@@ -1,77 +1,61 @@
-"""Alarms as JSON Lines in the layout of Suricata's EVE alerts."""
+"""Alarms as alerts that are valid under the schema of Suricata's EVE log."""
 
 import json
 import math
-import re
+import time
 import zlib
+from collections import OrderedDict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from idsbench.detection.alarms import attack_score
 from idsbench.detection.detector import Detector, PredictedBlock
 from idsbench.detection.explanation import weigh_features
-from idsbench.readers.cells import as_text
+from idsbench.detection.flow_fields import community_id, flow_fields
 from idsbench.readers.extractors import FIELDS
 from idsbench.readers.names import column_key
-from idsbench.readers.protocol_numbers import PROTOCOLS
-from idsbench.readers.times import read_times
 
 NAMED_FEATURES = 3
+MOST_WAITING = 20_000
+LONGEST_TEXT = 200
 TIME = "%Y-%m-%dT%H:%M:%S.%f%z"
+Event = dict[str, Any]
 
 
-def _context(predicted: PredictedBlock, rows: np.ndarray) -> dict[str, list]:
-    """The EVE fields that the input has, for the given rows."""
-    fields: dict[str, list] = {}
-    for role in FIELDS:
-        if (column := predicted.block.field(role)) is None:
-            continue
-        text = as_text(column[rows]).remove_unused_categories()
-        words: Any = list(text.categories)
-        if role == "timestamp":
-            fields["flow_time"] = [words[code] for code in text.codes]
-            times = read_times(pd.Series(words, dtype="str")).dt.tz_localize(None).to_numpy("datetime64[us]")
-            words = [
-                None if time == "NaT" else time + "+0000" for time in np.datetime_as_string(times).tolist()
-            ]
-        elif role == "proto":
-            words = [PROTOCOLS.get(word, [word.upper()])[0] for word in words]
-        elif role.endswith("port"):
-            words = [int(float(word)) if re.fullmatch(r"[0-9]{1,5}(\.0)?", word) else None for word in words]
-        fields[role] = [words[code] for code in text.codes]
-    return fields
+def _word(value: Any) -> str:
+    if isinstance(value, str):
+        return value[:LONGEST_TEXT]
+    return "" if math.isnan(value) else f"{value:.15g}"
 
 
-def _value(column: np.ndarray, row: int) -> float | str | None:
-    value = column[row]
-    return value if isinstance(value, str) else float(value) if math.isfinite(value) else None
-
-
-def alert_lines(detector: Detector, predicted: PredictedBlock) -> Iterator[str]:
+def _events(
+    detector: Detector, predicted: PredictedBlock, rows: np.ndarray, flows: list[dict]
+) -> Iterator[Event]:
+    """Our own facts go into `alert.metadata`, where Suricata has a list of strings for each key."""
     prediction, names = predicted.prediction, detector.encoder.names
-    rows = np.flatnonzero(prediction.decisions)
-    if not len(rows):
-        return
     novel = np.zeros(len(rows), bool) if prediction.novel is None else prediction.novel[rows]
     features, shares = weigh_features(detector, predicted.x[rows], prediction.probabilities[rows], novel)
-    columns = [np.asarray(predicted.block.column(column_key(name))) for name in names]
-    context, now = _context(predicted, rows), datetime.now(UTC).strftime(TIME)
-    written = context.pop("flow_time", None)
-    scores = attack_score(prediction.probabilities[rows]).round(6).tolist()
+    columns = [np.asarray(predicted.block.column(column_key(name))[rows]).tolist() for name in names]
+    scores, now = attack_score(prediction.probabilities[rows]).tolist(), datetime.now(UTC).strftime(TIME)
     top = zip(
         features[:, :NAMED_FEATURES].tolist(), shares[:, :NAMED_FEATURES].round(3).tolist(), strict=True
     )
-    for at, (row, weighed) in enumerate(zip(rows.tolist(), top, strict=True)):
-        name = detector.classes[prediction.decisions[row]]
+    for at, (row, flow, pairs) in enumerate(zip(rows.tolist(), flows, top, strict=True)):
+        name, weighed = (
+            detector.classes[prediction.decisions[row]],
+            [p for p in zip(*pairs, strict=True) if p[1]],
+        )
         signature = "idsbench: unlike benign traffic" if novel[at] else f"idsbench: {name}"
-        event = {
+        identifier = community_id(flow)
+        yield {
             "timestamp": now,
             "event_type": "alert",
-            **{field: values[at] for field, values in context.items() if values[at] not in (None, "")},
+            **{key: flow[key] for key in FIELDS if key in flow},
+            **({"community_id": identifier} if identifier else {}),
             "alert": {
                 "action": "allowed",
                 "gid": 1,
@@ -81,19 +65,91 @@ def alert_lines(detector: Detector, predicted: PredictedBlock) -> Iterator[str]:
                 "signature": signature,
                 "category": name,
                 "severity": 3 if novel[at] else 1 if scores[at] >= 0.9 else 2,
-            },
-            "idsbench": {
-                "row": int(predicted.rows[row]),
-                "class": name,
-                "score": scores[at],
-                "novel": bool(novel[at]),
-                "features": [
-                    {"name": names[feature], "value": _value(columns[feature], row), "weight": share}
-                    for feature, share in zip(*weighed, strict=True)
-                    if share
-                ],
-                **({"flow_time": written[at]} if written else {}),
-                **({"synthetic": True} if detector.synthetic else {}),
+                "metadata": {
+                    "row": [str(predicted.rows[row])],
+                    "score": [f"{scores[at]:.6f}"],
+                    "novel": [str(novel[at]).lower()],
+                    "feature": [names[feature] for feature, _ in weighed],
+                    "feature_value": [_word(columns[feature][at]) for feature, _ in weighed],
+                    "feature_weight": [str(share) for _, share in weighed],
+                    "time_of": ["flow" if "timestamp" in flow else "scoring"],
+                    # In quotes, or Elasticsearch would take the field for a date if it first looked like one.
+                    **({"flow_time": [repr(_word(flow["flow_time"]))]} if "flow_time" in flow else {}),
+                    **{side: [_word(flow[side])] for side in ("src", "dest") if side in flow},
+                    **({"synthetic": ["true"]} if detector.synthetic else {}),
+                },
             },
         }
-        yield json.dumps(event) + "\n"
+
+
+@dataclass
+class _Repeats:
+    """Alarms of one class and pair of hosts. The first one's alert stands for them all."""
+
+    first: float  # In the flows' own time.
+    opened: float  # By this machine's clock.
+    event: Event
+    count: int = 1
+    last: str | None = None
+
+    def merged(self) -> Event:
+        self.event["alert"]["metadata"] |= {
+            "count": [str(self.count)],
+            **({"last": [self.last]} if self.last else {}),
+        }
+        return self.event
+
+
+def _lines(events: Iterator[Event] | list[Event]) -> bytes:
+    return "".join(json.dumps(event) + "\n" for event in events).encode()
+
+
+class Alerts:
+    """Turns scored blocks into JSON lines. With `merge`, repeats within that many seconds become one."""
+
+    def __init__(self, detector: Detector, merge: float | None = None) -> None:
+        self._detector, self._merge = detector, merge
+        self._waiting: OrderedDict[tuple, _Repeats] = OrderedDict()
+
+    def add(self, predicted: PredictedBlock) -> bytes:
+        """The alerts that are complete."""
+        rows = np.flatnonzero(predicted.prediction.decisions)
+        if not len(rows):
+            return b""
+        fields = flow_fields(self._detector, predicted.block, rows)
+        flows = [
+            {key: value for key, value in zip(fields, values, strict=True) if value or value == 0}
+            for values in zip(*fields.values(), strict=True)
+        ]
+        if not self._merge:
+            return _lines(_events(self._detector, predicted, rows, flows))
+        opened, closed = self._count(predicted.prediction.decisions[rows].tolist(), flows, self._merge)
+        if opened:
+            events = _events(self._detector, predicted, rows[list(opened)], [flows[at] for at in opened])
+            for repeats, event in zip(opened.values(), events, strict=True):
+                repeats.event = event
+        return _lines([repeats.merged() for repeats in closed])
+
+    def _count(
+        self, classes: list[int], flows: list[dict], span: float
+    ) -> tuple[dict[int, _Repeats], list[_Repeats]]:
+        """The repeats that these flows open, by the flow's position, and those that they close."""
+        opened, closed, now, waiting = {}, [], time.time(), self._waiting
+        for at, (label, flow) in enumerate(zip(classes, flows, strict=True)):
+            key = (label, *(flow.get(f"{side}_ip") or flow.get(side) for side in ("src", "dest")))
+            moment = flow["seconds"] if "timestamp" in flow else now
+            if (repeats := waiting.get(key)) and abs(moment - repeats.first) < span:
+                repeats.count += 1
+                repeats.last = max(repeats.last or "", flow.get("timestamp", "")) or None
+                continue
+            if repeats or len(waiting) >= MOST_WAITING:
+                closed.append(waiting.pop(key if repeats else next(iter(waiting))))
+            opened[at] = waiting[key] = _Repeats(moment, time.monotonic(), {}, last=flow.get("timestamp"))
+        return opened, closed
+
+    def overdue(self, everything: bool = False) -> bytes:
+        """On a stream, no alert waits longer than `merge` for its repeats."""
+        closed, before = [], math.inf if everything else time.monotonic() - (self._merge or 0)
+        while self._waiting and next(iter(self._waiting.values())).opened < before:
+            closed.append(self._waiting.popitem(last=False)[1].merged())
+        return _lines(closed)

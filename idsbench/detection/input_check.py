@@ -55,7 +55,7 @@ class InputCheck:
         np.maximum.at(worst, owners, self.profile.instability(self._histogram)[: len(owners)])
         return {self.encoder.names[at]: float(worst[at]) for at in np.argsort(-worst) if worst[at] > DRIFTED}
 
-    def warnings(self) -> list[str]:
+    def warnings(self, with_drift: bool = True) -> list[str]:
         found = []
         if empty := self.empty():
             found.append(
@@ -69,10 +69,11 @@ class InputCheck:
             found.append(f"Of {self.rows:,} rows, some have categories unseen in training: {counted}.")
         if self.bad_cells:
             found.append(bad_cells_note(self.bad_cells))
-        if drifted := self.drifted():
+        if with_drift and (drifted := self.drifted()):
             worst = ", ".join(f"{name} ({index:.2f})" for name, index in list(drifted.items())[:5])
             found.append(
                 f"DRIFT: {len(drifted)} of {len(self.encoder.names)} features are far from the "
-                f"training data, so error rates may differ from the run's. By stability index: {worst}."
+                f"training data, so error rates may differ from the run's. By stability index: {worst}. "
+                "`idsbench calibrate` sets the thresholds on this network's own benign traffic."
             )
         return found

@@ -31,6 +31,14 @@ class Profile:
         sample = x[np.random.default_rng(0).choice(len(x), min(len(x), 3000), replace=False)]
         return _histogram(self.edges, sample) * len(x) / max(1, len(sample))
 
+    def with_benign(self, x: np.ndarray) -> "Profile":
+        """With these rows as the benign traffic. The attacks, every second kind, stay as they were."""
+        counts = self.counts.copy()
+        counts[::2] = _histogram(self.edges, x)
+        return Profile(
+            self.edges, counts, np.median(x, axis=0), x.std(axis=0, dtype=float) + 0.1 * self.spread
+        )
+
     def instability(self, histogram: np.ndarray) -> np.ndarray:
         """Each input's population stability index, against the likeliest mix of the kinds of traffic.
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 LEVEL = 0.05
+SHUFFLES = 19_999
 DIGITS = 12  # Rank tests round to these, or rounding errors would break ties.
 
 
@@ -46,6 +47,16 @@ def anova(samples: Sequence[np.ndarray]) -> tuple[float, float] | None:
     return float(found.statistic), float(found.pvalue)
 
 
+def _shuffled_p(table: np.ndarray) -> float:
+    """How often the mean ranks lie as far apart once each block's are shuffled."""
+    ranks, rng = stats.rankdata(table, axis=1), np.random.default_rng(0)
+    sums = np.zeros((SHUFFLES, table.shape[1]))
+    for block in ranks:
+        sums += rng.permuted(np.tile(block, (SHUFFLES, 1)), axis=1)
+    as_far = np.square(sums).sum(axis=1) >= np.square(ranks.sum(axis=0)).sum() - 1e-9
+    return float((as_far.sum() + 1) / (SHUFFLES + 1))
+
+
 def friedman(table: np.ndarray) -> tuple[np.ndarray, tuple[float, float] | None]:
     """For a table of (split, method) where more is better: mean ranks, and χ² with its p-value if defined."""
     table = table.round(DIGITS)
@@ -53,7 +64,8 @@ def friedman(table: np.ndarray) -> tuple[np.ndarray, tuple[float, float] | None]
     if table.shape[0] < 2 or table.shape[1] < 3 or not np.ptp(table, axis=1).any():
         return ranks, None
     found = stats.friedmanchisquare(*table.T)
-    return ranks, (float(found.statistic), float(found.pvalue))
+    is_large = table.shape[0] > 10 and table.shape[1] > 6  # Only then does the statistic follow χ².
+    return ranks, (float(found.statistic), float(found.pvalue) if is_large else _shuffled_p(table))
 
 
 def critical_difference(methods: int, datasets: int) -> float:
@@ -63,7 +75,7 @@ def critical_difference(methods: int, datasets: int) -> float:
 
 
 def datasets_needed(methods: int) -> int:
-    """Two methods get a signed-rank test. Below five datasets, Friedman's χ² is too rough."""
+    """Two methods get a signed-rank test. Below five datasets, Nemenyi's approximation is too rough."""
     return pairs_needed(1) if methods == 2 else 5
 
 

@@ -5,8 +5,10 @@ Unlike `np.dot`, it takes slices of larger matrices as they are, and can add to 
 
 import llvmlite.binding
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.extending import get_cython_function_address
+
+from idsbench.kernels.compiling import compiled
 
 llvmlite.binding.add_symbol(
     "idsbench_sgemm", get_cython_function_address("scipy.linalg.cython_blas", "sgemm")
@@ -14,7 +16,7 @@ llvmlite.binding.add_symbol(
 _sgemm = types.ExternalFunction("idsbench_sgemm", types.void(*[types.uintp] * 13))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def product(
     a: np.ndarray, b: np.ndarray, out: np.ndarray, add: bool, scratch: np.ndarray, flip: bool
 ) -> None:

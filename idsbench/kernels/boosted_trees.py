@@ -10,8 +10,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.special import expit, softmax
+
+from idsbench.kernels.compiling import compiled
 
 BLOCK = 512
 
@@ -26,7 +27,7 @@ class _Tables(NamedTuple):
     values: np.ndarray  # (tree, node)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _places(x: np.ndarray, edges: np.ndarray, count: int, out: np.ndarray) -> None:
     for row in range(len(x)):
         place, step = np.uint64(0), np.uint64(count >> 1)
@@ -36,7 +37,7 @@ def _places(x: np.ndarray, edges: np.ndarray, count: int, out: np.ndarray) -> No
         out[row] = place
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_leaves(x: np.ndarray, tables: _Tables, sums: np.ndarray) -> None:
     edges, edge_counts, starts, inputs, moves, values = tables
     places, at = np.zeros((x.shape[1], BLOCK), moves.dtype), np.zeros(BLOCK, moves.dtype)

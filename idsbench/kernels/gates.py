@@ -5,14 +5,15 @@ share of n. Going forwards they turn from sums into activations, and backwards i
 """
 
 import numpy as np
-from numba import njit
 
-compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+from idsbench.kernels.compiling import compiled
+
+kernel = compiled(fastmath=True, error_model="numpy")
 F = np.float32
 ONE, HALF = F(1), F(0.5)
 
 
-@njit(inline="always")
+@compiled(inline="always")
 def tanh(x: np.float32) -> np.float32:
     """A rational approximation that vectorises, exact to float32 rounding. The coefficients are Eigen's."""
     x = min(max(x, F(-7.9053111)), F(7.9053111))
@@ -23,12 +24,12 @@ def tanh(x: np.float32) -> np.float32:
     return x * (odd * s + F(4.89352455891786e-03)) / (even * s + F(4.89352518554385e-03))
 
 
-@njit(inline="always")
+@compiled(inline="always")
 def sigmoid(x: np.float32) -> np.float32:
     return HALF * tanh(HALF * x) + HALF
 
 
-@compiled
+@kernel
 def gru_forward(gates: np.ndarray, before: np.ndarray, after: np.ndarray) -> None:
     r, z, n, recurrent = gates[0], gates[1], gates[2], gates[3]
     for j in range(len(after)):
@@ -37,7 +38,7 @@ def gru_forward(gates: np.ndarray, before: np.ndarray, after: np.ndarray) -> Non
         r[j], z[j], n[j], after[j] = reset, update, new, new + update * (before[j] - new)
 
 
-@compiled
+@kernel
 def gru_backward(gates: np.ndarray, before: np.ndarray, d_state: np.ndarray) -> None:
     r, z, n, recurrent = gates[0], gates[1], gates[2], gates[3]
     for j in range(len(d_state)):
@@ -48,7 +49,7 @@ def gru_backward(gates: np.ndarray, before: np.ndarray, d_state: np.ndarray) -> 
         n[j], recurrent[j], d_state[j] = d_new, d_new * reset, d * update
 
 
-@compiled
+@kernel
 def lstm_forward(gates: np.ndarray, cell_before: np.ndarray, cell: np.ndarray, after: np.ndarray) -> None:
     i, f, g, o = gates[0], gates[1], gates[2], gates[3]
     for j in range(len(after)):
@@ -59,7 +60,7 @@ def lstm_forward(gates: np.ndarray, cell_before: np.ndarray, cell: np.ndarray, a
         o[j], after[j] = show, show * tanh(cell[j])
 
 
-@compiled
+@kernel
 def lstm_backward(
     gates: np.ndarray, cell_before: np.ndarray, cell: np.ndarray, d_state: np.ndarray, d_cell: np.ndarray
 ) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
+from idsbench.kernels.compiling import compiled
 from idsbench.support.parallel import blocks, parallel_map
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _mixed(code: np.uint64, bits: np.uint64) -> np.uint64:
     """A row's hash so far, with the bits of its next value."""
     code ^= bits
@@ -16,7 +16,7 @@ def _mixed(code: np.uint64, bits: np.uint64) -> np.uint64:
     return (code ^ (code >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(1)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_column(hashes: np.ndarray, values: np.ndarray) -> None:
     for row in range(len(hashes)):
         value = np.float64(values[row])
@@ -37,7 +37,7 @@ def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
     return hashes
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def collapse(
     x: np.ndarray, y: np.ndarray, columns: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

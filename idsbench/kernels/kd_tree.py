@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from idsbench.kernels.compiling import compiled
 from idsbench.kernels.hashing import collapse
 from idsbench.kernels.lanes import LANES
 
@@ -26,7 +26,7 @@ class Tree(NamedTuple):
     group_high: np.ndarray
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _divide(x: np.ndarray, order: np.ndarray, start: int, stop: int, moments: np.ndarray) -> int:
     """Partition `order[start:stop]` at the mean of the widest coordinate, judged on a sample."""
     sums, squares, origin = moments[0], moments[1], x[order[start]]
@@ -55,7 +55,7 @@ def _divide(x: np.ndarray, order: np.ndarray, start: int, stop: int, moments: np
     return middle if start < middle < stop else (start + stop) // 2
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _leaves(x: np.ndarray, order: np.ndarray, class_ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Reorder `order` into leaves. Returns where each leaf starts, and each group's first leaf."""
     starts, first_leaf = np.empty(len(x) + 1, np.int64), np.empty(len(x) + 1, np.int64)
@@ -82,7 +82,7 @@ def _leaves(x: np.ndarray, order: np.ndarray, class_ends: np.ndarray) -> tuple[n
     return starts[: leaves + 1], first_leaf[: groups + 1]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _fill(
     x: np.ndarray, weights: np.ndarray, firsts: np.ndarray, order: np.ndarray, starts: np.ndarray, tree: Tree
 ) -> None:

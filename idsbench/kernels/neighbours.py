@@ -1,14 +1,14 @@
 """Search a tree: class votes with ties, or the nearest rows."""
 
 import numpy as np
-from numba import njit
 
+from idsbench.kernels.compiling import compiled
 from idsbench.kernels.kd_tree import Tree, build_tree
 from idsbench.kernels.lanes import LANES, lowest_bit, within
 from idsbench.support.parallel import blocks, parallel_map
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _closest(bits: int, distances: np.ndarray) -> int:
     lane = lowest_bit(bits)
     while bits:
@@ -18,7 +18,7 @@ def _closest(bits: int, distances: np.ndarray) -> int:
     return lane
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _find(
     tree: Tree,
     queries: np.ndarray,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from idsbench.kernels.blas import product
-from idsbench.kernels.gates import compiled, gru_backward, gru_forward, lstm_backward, lstm_forward
+from idsbench.kernels.gates import gru_backward, gru_forward, kernel, lstm_backward, lstm_forward
 
 LANE_ROWS = 64
 Sides = tuple[np.ndarray, np.ndarray]  # A PyTorch weight of the first direction and of the last.
@@ -45,13 +45,13 @@ def workspace(lanes: int, directions: int, steps: int, width: int, units: int) -
     return Workspace(*map(aligned, shapes))
 
 
-@compiled
+@kernel
 def _slots(lstm: bool, gate: int) -> tuple[int, int]:
     """Where a PyTorch gate's input part and state part go."""
     return gate, gate if lstm or gate < 2 else 3
 
 
-@compiled
+@kernel
 def pack(
     lstm: bool, w_ih: np.ndarray, w_hh: np.ndarray, b_ih: np.ndarray, b_hh: np.ndarray, weights: np.ndarray
 ) -> None:
@@ -70,7 +70,7 @@ def pack(
             weights[first, width, unit] = b_ih[top + unit] + (b_hh[top + unit] if first == second else 0)
 
 
-@compiled
+@kernel
 def unpack(
     lstm: bool, d_weights: np.ndarray, direction: int, directions: int, width: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -95,7 +95,7 @@ def unpack(
     return w_ih, w_hh, b_ih, b_hh
 
 
-@compiled
+@kernel
 def forward(lstm: bool, x: np.ndarray, space: Workspace, out: np.ndarray, start: int, stop: int) -> None:
     """Run some lanes. `out` is (row, step, direction, unit); with one step, it takes the final states."""
     steps, width, directions, units = x.shape[1], x.shape[2], out.shape[2], out.shape[3]
@@ -130,7 +130,7 @@ def forward(lstm: bool, x: np.ndarray, space: Workspace, out: np.ndarray, start:
                         out[top + row, place, direction, k] = matrices[t + 1, row, k]
 
 
-@compiled
+@kernel
 def backward(
     lstm: bool,
     d_out: np.ndarray,

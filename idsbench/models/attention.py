@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from idsbench.kernels.blas import product
-from idsbench.kernels.gates import compiled
+from idsbench.kernels.gates import kernel
 from idsbench.kernels.recurrence import LANE_ROWS
 from idsbench.models.layers import in_parallel
 
@@ -26,7 +26,7 @@ class Trace(NamedTuple):
     pooled: np.ndarray  # s·outputs
 
 
-@compiled
+@kernel
 def _dots(steps: np.ndarray, vector: np.ndarray, out: np.ndarray) -> None:
     for t in range(len(steps)):
         total = np.float32(0)
@@ -35,7 +35,7 @@ def _dots(steps: np.ndarray, vector: np.ndarray, out: np.ndarray) -> None:
         out[t] = total
 
 
-@compiled
+@kernel
 def _mix(steps: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
     out[:] = 0
     for t in range(len(steps)):
@@ -43,7 +43,7 @@ def _mix(steps: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
             out[k] += weights[t] * steps[t, k]
 
 
-@compiled
+@kernel
 def _forward(
     x: np.ndarray, maps: np.ndarray, swapped: np.ndarray, trace: Trace, out: np.ndarray, start: int, stop: int
 ) -> None:
@@ -70,7 +70,7 @@ def _forward(
             product(pooled, maps[1, head], out[top : top + LANE_ROWS, head], False, scratch, False)
 
 
-@compiled
+@kernel
 def _backward(
     x: np.ndarray,
     maps: np.ndarray,

@@ -7,7 +7,7 @@ import numpy as np
 from idsbench.kernels.boosted_trees import BoostedTrees
 from idsbench.models.derived import derived
 from idsbench.models.weighing import Weighing
-from idsbench.preprocessing.binning import boost
+from idsbench.preprocessing.binning import boost, training_library
 from idsbench.support import progress
 from idsbench.support.bounds import Count, NonNegative, Positive, Probability, Several
 from idsbench.support.rows import Rows
@@ -40,8 +40,7 @@ class LightGBM(Weighing):
     patience: Count | None = 25
 
     def learn(self, train: Rows, validation: Rows) -> None:
-        import lightgbm  # Scoring does without it.
-
+        lightgbm = training_library()
         record: dict = {}
         settings = {
             "min_data_in_leaf": self.leaf_rows,

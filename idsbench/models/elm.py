@@ -57,8 +57,9 @@ class ELM(ScoringClassifier, Weighing):
         parts = blocks(len(train), max(16384, len(train) // 16))
         total = torch.stack(parallel_map(moments, parts)).sum(dim=0)
         total.diagonal().add_(self.ridge)
+        total = total.cpu()  # On a GPU, the first call of `torch.linalg` is not safe beside other threads.
         solved = torch.linalg.solve(total[:, : self.units], total[:, self.units :])
-        self.output_ = solved.contiguous().cpu().numpy()
+        self.output_ = solved.contiguous().numpy()
 
     def scores(self, x: np.ndarray) -> np.ndarray:
         return (self.readout @ self.activations(x).T).cpu().numpy().T

@@ -6,8 +6,8 @@ The trees are grown here, on binned inputs, because no library's CART takes a we
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from idsbench.kernels.compiling import compiled
 from idsbench.models.forests import Forest, Nodes
 from idsbench.support.bounds import Count
 from idsbench.support.rows import Rows
@@ -15,7 +15,7 @@ from idsbench.support.rows import Rows
 BINS = 64
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _best_cut(
     bins: np.ndarray, y: np.ndarray, rows: np.ndarray, totals: np.ndarray, weights: np.ndarray
 ) -> tuple[int, int]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from sklearn.tree import DecisionTreeClassifier
 
+from idsbench.kernels.compiling import compiled
 from idsbench.models.derived import derived
 from idsbench.models.weighing import Weighing
 from idsbench.support.bounds import Count
@@ -24,7 +24,7 @@ class Nodes(NamedTuple):
     shares: np.ndarray  # Of each class.
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_votes(x: np.ndarray, tree: Nodes, total: np.ndarray) -> None:
     inputs, thresholds, children, shares = tree
     for row in range(len(x)):

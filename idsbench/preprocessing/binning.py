@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from idsbench.support.errors import UserError
 from idsbench.support.parallel import library_threads, parallel_map
 from idsbench.support.rows import Rows
 
@@ -45,6 +46,17 @@ def bin_edges(values: np.ndarray, y: np.ndarray) -> list[float]:
     return middles[np.unique(chosen.clip(max=len(middles) - 1))].tolist()
 
 
+def training_library() -> Any:
+    """LightGBM, which scoring does without."""
+    try:
+        import lightgbm
+    except OSError as error:
+        raise UserError(
+            f"LightGBM needs the system's OpenMP library: libgomp1 on Debian, libgomp on Fedora. {error}"
+        ) from error
+    return lightgbm
+
+
 def boost(
     train: Rows,
     rounds: int,
@@ -55,9 +67,9 @@ def boost(
     callbacks: Sequence[Any] = (),
 ) -> str:
     """The trees in LightGBM's text format. A leaf may always be small enough for the rarest class alone."""
-    import lightgbm  # Scoring does without it.
+    lightgbm = training_library()
 
-    def as_dataset(rows: Rows, reference: Any = None) -> lightgbm.Dataset:
+    def as_dataset(rows: Rows, reference: Any = None) -> Any:
         weights = None if class_weights is None else class_weights[rows.y]
         return lightgbm.Dataset(rows.x, rows.y, reference, weights)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from idsbench.kernels.compiling import compiled
 from idsbench.preprocessing.settings import Scaling
 
 QUANTILES = 512
@@ -17,17 +17,17 @@ HUGE = 1e15
 LOG_KNOTS, TAIL_RISE, STRETCH = 64, 0.25, 0.8
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _tamed(value: float) -> float:
     return value if abs(value) <= HUGE else np.sign(value) * HUGE * (1 + np.log(abs(value) / HUGE) / 100)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _finite(values: np.ndarray) -> np.ndarray:
     return np.array([_tamed(value) for value in values if np.isfinite(value)])
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _apply(
     values: np.ndarray, fills: np.ndarray, knots: np.ndarray, levels: np.ndarray, clip: bool
 ) -> np.ndarray:

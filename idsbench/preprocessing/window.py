@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
+from idsbench.kernels.compiling import compiled
 from idsbench.support.parallel import blocks, parallel_map
 
 
@@ -24,7 +24,7 @@ def places(series: np.ndarray, from_end: bool = False) -> np.ndarray:
     return pd.Series(series).groupby(series).cumcount(ascending=not from_end).to_numpy()
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _sequence(x: np.ndarray, previous: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
     for position, row in enumerate(rows):
         for step in range(out.shape[1] - 1, -1, -1):
@@ -33,7 +33,7 @@ def _sequence(x: np.ndarray, previous: np.ndarray, rows: np.ndarray, out: np.nda
             row = previous[row]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _statistics(
     x: np.ndarray, previous: np.ndarray, rows: np.ndarray, spans: np.ndarray, out: np.ndarray
 ) -> None:

@@ -78,4 +78,4 @@ def arff_parts(content: Content, reading: Reading) -> Iterator[Part]:
             rows = (_row(name, line, zeros, reading) for line in lines if line.partition("%")[0].strip())
             csv.writer(plain).writerows(rows)
             text = plain.getvalue().encode()
-        yield Part(parse(name, text, layout, reading))
+        yield from map(Part, parse(name, text, layout, reading))

@@ -82,6 +82,13 @@ def clean_block(source: str, part: Part, reading: Reading, keep_empty: bool = Fa
             if reading.is_needed(name, None):
                 columns.pop(column_key(name), None)
                 columns[column_key(name)] = column
+    if reading.bad_lines and part.sparse:
+        numbers = [
+            filled(column) for key, column in columns.items() if not (reading.basic and key == "duration")
+        ]
+        is_foreign = occupied & ~np.any([np.zeros(len(table), bool), *numbers], axis=0)
+        reading.bad_lines.add("it has none of the detector's columns.", int(is_foreign.sum()))
+        occupied &= ~is_foreign
     if not occupied.all():
         columns = {key: column[occupied] for key, column in columns.items()}
     return Block(source, int(occupied.sum()), written, columns, roles, extractor.name, part.sparse)

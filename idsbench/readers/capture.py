@@ -64,7 +64,7 @@ def _flows(name: str, path: Path, reading: Reading) -> Iterator[Part]:
         assert meter.stdout
         layout = Layout(meter.stdout.readline().decode().strip().split(","), ",", "", ".", 0)
         for text in whole_lines(name, stored_chunks(meter.stdout, BLOCK_BYTES // 8)):
-            yield Part(_from_originators(parse(name, text, layout, reading)))
+            yield from (Part(_from_originators(flows)) for flows in parse(name, text, layout, reading))
         if meter.wait():
             complaints.seek(0)
             cause = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]

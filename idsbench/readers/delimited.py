@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from idsbench.readers.bad_lines import salvaged
 from idsbench.readers.cells import GAPS, verbatim
 from idsbench.readers.layout import Layout, find_layout
 from idsbench.readers.limits import LIMITS
@@ -17,18 +18,19 @@ from idsbench.readers.reading import Part, Reading
 from idsbench.support.errors import UserError
 
 
-def parse(name: str, text: bytes, layout: Layout, reading: Reading) -> pa.Table:
-    """`text` holds whole rows and no header."""
+def _parsed(name: str, text: bytes, layout: Layout, reading: Reading) -> pa.Table:
     ragged = []
 
     def misfit(row: csv.InvalidRow) -> str:
         if row.text.strip(layout.separator + " \t\x1a") and not row.text.startswith(("%", "#")):
-            ragged.append(row)
-            return "error"
+            ragged.append(
+                f"a line has {row.actual_columns} cells, not {row.expected_columns}: {row.text[:60]!r}"
+            )
+            return "skip" if reading.bad_lines else "error"
         return "skip"
 
     try:
-        return csv.read_csv(
+        table = csv.read_csv(
             pa.BufferReader(text + b"\n" if len(text) < 2 else text),
             csv.ReadOptions(column_names=layout.names, block_size=max(2**21, 2**13 * len(layout.names))),
             csv.ParseOptions(
@@ -46,10 +48,25 @@ def parse(name: str, text: bytes, layout: Layout, reading: Reading) -> pa.Table:
             ),
         )
     except pa.ArrowInvalid as error:
-        cause = str(error)
-        for row in ragged[:1]:
-            cause = f"a line has {row.actual_columns} cells, not {row.expected_columns}: {row.text[:60]!r}"
-        raise UserError(f"{name} is truncated or not one table: {cause}") from error
+        raise UserError(f"{name} is truncated or not one table: {[*ragged, error][0]}") from error
+    if reading.bad_lines and ragged:
+        reading.bad_lines.add(ragged[-1], len(ragged))
+    return table
+
+
+def parse(name: str, text: bytes, layout: Layout, reading: Reading) -> Iterator[pa.Table]:
+    """`text` holds whole rows and no header. It gives one table, unless a stream has bad lines."""
+    try:
+        table = _parsed(name, text, layout, reading)
+    except UserError:
+        if not reading.bad_lines:
+            raise
+        lines = text.splitlines(keepends=True)
+        yield from salvaged(
+            lines, lambda some: _parsed(name, b"".join(some), layout, reading), reading.bad_lines
+        )
+    else:
+        yield table
 
 
 def without_headers(name: str, table: pa.Table) -> pa.Table:
@@ -86,5 +103,6 @@ def delimited_parts(content: Content, reading: Reading) -> Iterator[Part]:
     name, (layout, opening) = content.name, _opening(content, reading)
     first_line = 1 + opening.count(b"\n", 0, layout.start)
     texts, opening = itertools.chain([opening[layout.start :]], content.chunks), b""
-    for text in whole_rows(name, texts, layout, first_line):
-        yield Part(without_headers(name, parse(name, text, layout, reading)), layout.decimal)
+    for text in whole_rows(name, texts, layout, first_line, reading.bad_lines):
+        for table in parse(name, text, layout, reading):
+            yield Part(without_headers(name, table), layout.decimal)

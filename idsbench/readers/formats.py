@@ -3,9 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from idsbench.readers import arff, argus, capture, json_lines, nfdump, parquet, suricata, vpc, workbook, zeek
+from idsbench.readers.bad_lines import BadLines, salvaged
 from idsbench.readers.blocks import Block, clean_block
 from idsbench.readers.delimited import delimited_parts
 from idsbench.readers.layout import looks_like_a_table
@@ -43,12 +47,12 @@ TEXT = [
 ]
 
 
-def recognised(first_bytes: bytes, content: Content) -> tuple[Format, Content]:
+def recognised(first_bytes: bytes, content: Content, bad: BadLines | None = None) -> tuple[Format, Content]:
     """The format of unpacked content, and the content as its reader takes it."""
     for candidate in BINARY:
         if re.match(candidate.sign, first_bytes, re.DOTALL):
             return candidate, content
-    lines = whole_lines(content.name, content.chunks)
+    lines = whole_lines(content.name, content.chunks, bad)
     opening, texts = peek(lines, lambda text: not ONLY_COMMENTS.match(text))
     opening = opening[:OPENING_BYTES] + b"\n" if b"\n" in opening[:OPENING_BYTES] else opening[: 2**20]
     found = next((candidate for candidate in TEXT if re.match(candidate.sign, opening)), None)
@@ -58,6 +62,12 @@ def recognised(first_bytes: bytes, content: Content) -> tuple[Format, Content]:
 
 
 def read_blocks(first_bytes: bytes, content: Content, reading: Reading) -> Iterator[Block]:
-    found, content = recognised(first_bytes, content)
+    found, content = recognised(first_bytes, content, reading.bad_lines)
+    bad = None  # What is wrong with a stream's first rows is wrong with the whole stream.
+
+    def cleaned(part: Part, table: pa.Table) -> Block:
+        return clean_block(content.name, replace(part, table=table), reading)
+
     for part in found.read(content, reading):
-        yield clean_block(content.name, part, reading)
+        yield from salvaged(part.table, partial(cleaned, part), bad)
+        bad = reading.bad_lines

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import json as arrow_json
 
 from idsbench.readers.arrays import plain_text
+from idsbench.readers.bad_lines import BadLines, salvaged
 from idsbench.readers.limits import LIMITS, check_limit
 from idsbench.readers.packing import Content
 from idsbench.readers.reading import Part, Reading
@@ -45,7 +47,7 @@ def _as_text_cells(name: str, lines: list[str]) -> pa.Table:
         raise UserError(f"{name} has a \\u escape that is no character.") from error
 
 
-def json_table(name: str, lines: pa.Array) -> pa.Table:
+def _table(name: str, lines: pa.Array) -> pa.Table:
     long = lines.filter(pc.greater(pc.binary_length(lines), 2 * LIMITS[NESTING]))
     opened = pc.add(pc.count_substring(long, "{"), pc.count_substring(long, "["))
     check_limit(name, NESTING, pc.max(opened).as_py() or 0)
@@ -57,9 +59,29 @@ def json_table(name: str, lines: pa.Array) -> pa.Table:
     return _as_text_cells(name, lines.to_pylist())
 
 
+def _is_object(line: str) -> bool:
+    with suppress(ValueError, RecursionError):
+        return isinstance(json.loads(line), dict)
+    return False
+
+
+def json_tables(name: str, lines: pa.Array, bad: BadLines | None) -> Iterator[pa.Table]:
+    """One table, unless a stream's lines have to be sorted out."""
+    try:
+        tables = [_table(name, lines)] if len(lines) else []
+    except UserError as error:
+        if not bad:
+            raise
+        objects = lines.filter(pa.array(map(_is_object, lines.to_pylist()), pa.bool_()))
+        bad.add(str(error), len(lines) - len(objects))
+        tables = list(salvaged(objects, partial(_table, name), bad)) if len(objects) else []
+    yield from tables
+
+
 def json_parts(content: Content, reading: Reading) -> Iterator[Part]:
-    for lines in filter(len, map(lines_of, content.chunks)):
-        yield Part(json_table(content.name, lines), reading.decimal, sparse=True)
+    for lines in map(lines_of, content.chunks):
+        for table in json_tables(content.name, lines, reading.bad_lines):
+            yield Part(table, reading.decimal, sparse=True)
 
 
 def refuse_document(content: Content, reading: Reading) -> Iterator[Part]:

@@ -8,6 +8,7 @@ import lzma
 import os
 import re
 import select
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from idsbench.readers.limits import LIMITS, check_limit
 
 BLOCK_BYTES = 2**24
 SIGN_BYTES = 10
+GATHERING_SECONDS = 0.25
 COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.open,
@@ -53,11 +55,12 @@ def stored_chunks(stream: Any, size: int | None = None) -> Iterator[bytes]:
     return iter(lambda: stream.read(size or BLOCK_BYTES), b"")
 
 
-def arriving_chunks(descriptor: int) -> Iterator[bytes]:
-    """Whatever has arrived, as soon as the writer pauses."""
-    while chunk := bytearray(os.read(descriptor, BLOCK_BYTES)):
-        while len(chunk) < BLOCK_BYTES and select.select([descriptor], [], [], 0.002)[0]:
-            if not (more := os.read(descriptor, BLOCK_BYTES - len(chunk))):
+def arriving_chunks(descriptor: int, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """Whatever has arrived, as soon as the writer pauses, or after a moment if it never does."""
+    while chunk := bytearray(os.read(descriptor, size)):
+        end = time.monotonic() + GATHERING_SECONDS
+        while len(chunk) < size and time.monotonic() < end and select.select([descriptor], [], [], 0.002)[0]:
+            if not (more := os.read(descriptor, min(size - len(chunk), 2**20))):
                 break
             chunk += more
         yield bytes(chunk)

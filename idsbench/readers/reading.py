@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
+from idsbench.readers.bad_lines import BadLines
 from idsbench.readers.extractors import Extractor, extractor_of
 from idsbench.readers.names import column_key, distinct_names
 from idsbench.support.errors import UserError
@@ -33,6 +34,7 @@ class Reading:
     decimal: str | None = None
     rename: Mapping[str, str] = field(default_factory=dict)
     basic: bool = False
+    bad_lines: BadLines | None = None  # Where they are counted, if they are skipped and not refused.
     _remarks: Counter[str] = field(default_factory=Counter)
 
     def header(self, source: str, written: Iterable[str]) -> tuple[list[str], Extractor]:
@@ -58,6 +60,7 @@ class Reading:
                 self._remarks[sentence] += count
 
     def remarks(self) -> list[str]:
-        return [
-            sentence.replace("<count>", f"{count:,}") for sentence, count in sorted(self._remarks.items())
-        ]
+        found = [text.replace("<count>", f"{count:,}") for text, count in sorted(self._remarks.items())]
+        if (bad := self.bad_lines) and bad.count:
+            found.append(f"{bad.count:,} bad lines were skipped. The last: {bad.latest}")
+        return found

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from idsbench.readers.arrays import flattened
-from idsbench.readers.json_lines import json_table, lines_of
+from idsbench.readers.json_lines import json_tables, lines_of
 from idsbench.readers.packing import Content
 from idsbench.readers.reading import Part, Reading
 
@@ -28,5 +28,5 @@ def eve_parts(content: Content, reading: Reading) -> Iterator[Part]:
         reading.remark(
             "<count> of Suricata's events are not flows, and were skipped.", len(lines) - len(flows)
         )
-        if len(flows):
-            yield Part(_with_marked_flags(flattened(json_table(content.name, flows))), sparse=True)
+        for table in json_tables(content.name, flows, reading.bad_lines):
+            yield Part(_with_marked_flags(flattened(table)), sparse=True)

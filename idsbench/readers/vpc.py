@@ -30,8 +30,9 @@ def vpc_parts(content: Content, reading: Reading) -> Iterator[Part]:
         header, _, opening = opening.partition(b"\n")
         names = header.decode().split()
     layout = Layout(distinct_names(names), " ", "", ".", 0)
-    for text in itertools.chain([opening], content.chunks):
-        table = without_headers(content.name, parse(content.name, text, layout, reading))
+    texts = itertools.chain([opening], content.chunks)
+    for parsed in (table for text in texts for table in parse(content.name, text, layout, reading)):
+        table = without_headers(content.name, parsed)
         if "log-status" in names:
             is_flow = ~np.asarray(verbatim(table["log-status"]).isin(["NODATA", "SKIPDATA"]))
             reading.remark(

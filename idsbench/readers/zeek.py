@@ -47,4 +47,5 @@ def zeek_parts(content: Content, reading: Reading) -> Iterator[Part]:
                 for mark in {header["empty_field"][0], header["unset_field"][0]} - {"-", ""}:
                     piece = piece.replace(b"\t" + mark.encode(), b"\t-")
                 layout = Layout(distinct_names(header["fields"]), "\t", "", ".", 0)
-                yield Part(_with_json_truths(parse(name, piece, layout, reading), header.get("types", [])))
+                for table in parse(name, piece, layout, reading):
+                    yield Part(_with_json_truths(table, header.get("types", [])))

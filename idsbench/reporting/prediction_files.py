@@ -12,6 +12,8 @@ from pyarrow import csv, parquet
 
 from idsbench.reporting.tables import spreadsheet_text
 
+GROUP_ROWS = 100_000
+
 
 def predictions_file(predictions: pd.DataFrame, notes: list[str]) -> dict[str, bytes]:
     """A run's test predictions. Its caveats travel in the file's metadata."""
@@ -36,7 +38,15 @@ def holds_scores(path: Path) -> bool:
 
 @contextmanager
 def prediction_writer(stream: BinaryIO, as_parquet: bool) -> Iterator[Callable[[pd.DataFrame], None]]:
+    """CSV is flushed at once. Parquet waits for a whole row group, since each costs memory until the end."""
     writer: Any = None
+    waiting: list[pa.Table] = []
+
+    def flush() -> None:
+        if waiting:
+            writer.write_table(pa.concat_tables(waiting))
+            waiting.clear()
+            stream.flush()
 
     def write(frame: pd.DataFrame) -> None:
         nonlocal writer
@@ -47,11 +57,14 @@ def prediction_writer(stream: BinaryIO, as_parquet: bool) -> Iterator[Callable[[
             )
         table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
         if writer is None:
-            writer = stack.enter_context(
-                (parquet.ParquetWriter if as_parquet else csv.CSVWriter)(stream, table.schema)
-            )
-        writer.write_table(table)
-        stream.flush()
+            kind = parquet.ParquetWriter if as_parquet else csv.CSVWriter
+            writer = stack.enter_context(kind(stream, table.schema))
+            stack.callback(flush)
+        waiting.append(table)
+        if not as_parquet or sum(map(len, waiting)) >= GROUP_ROWS:
+            flush()
+        elif len(waiting) > 100:
+            waiting[:] = [pa.concat_tables(waiting).combine_chunks()]
 
     with ExitStack() as stack:
         yield write

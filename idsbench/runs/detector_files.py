@@ -13,8 +13,11 @@ import safetensors.numpy
 from idsbench.detection.detector import Detector
 from idsbench.runs.foreign import Untrusted
 from idsbench.runs.objects import flatten, rebuild
+from idsbench.support.bounds import Device
+from idsbench.support.devices import resolve_device
 from idsbench.support.errors import UserError, describe
 from idsbench.support.targets import importing_from, is_ours, load_target, named_in
+from idsbench.support.validation import checked_as
 
 FORMAT = 2  # Format 1 lacks some fields, which take their defaults.
 MANIFEST, ARRAYS = "manifest.json", "arrays.safetensors"
@@ -73,8 +76,11 @@ def _supplied(own: Path | None) -> list[Any]:
     return found
 
 
-def read_detector(run: Path, own: Path | None = None, trusted: Sequence[Any] = ()) -> Detector:
+def read_detector(
+    run: Path, own: Path | None = None, trusted: Sequence[Any] = (), device: Device = "cpu"
+) -> Detector:
     """A user's model needs its code: the config folder `own`, or its classes in `trusted`."""
+    resolve_device(checked_as(Device, device, "device"))
     folder = run if (run / MANIFEST).exists() else run / "detector"
     if not (folder / MANIFEST).is_file():
         raise UserError(
@@ -82,14 +88,14 @@ def read_detector(run: Path, own: Path | None = None, trusted: Sequence[Any] = (
             "(kfold, unseen_attack) save none, and a run's notes say if its model could not be saved."
         )
     with importing_from(own):
+        written, packed = ((folder / name).read_bytes() for name in (MANIFEST, ARRAYS))
         try:
-            manifest = json.loads((folder / MANIFEST).read_bytes())
+            manifest = json.loads(written)
             if manifest["format"] <= FORMAT:
-                packed = (folder / ARRAYS).read_bytes()
                 if manifest["sha256"] != _digest(manifest, packed):
                     raise ValueError("its checksum does not match")
                 arrays = safetensors.numpy.load(packed)
-                detector = rebuild(manifest["detector"], arrays, [*trusted, *_supplied(own)])
+                detector = rebuild(manifest["detector"], arrays, [*trusted, *_supplied(own)], device)
                 # Parts that do not fit each other show here, rather than halfway through a file.
                 detector.classify(np.zeros((1, len(detector.owners)), np.float32))
                 return detector
@@ -98,6 +104,12 @@ def read_detector(run: Path, own: Path | None = None, trusted: Sequence[Any] = (
                 f"The detector in {folder} needs code from outside idsbench: {error}. Give the --config-dir "
                 "whose model file names it, and check that it can be imported; from Python, config_dir= "
                 "or trusted=[its class]."
+            ) from error
+        except (ImportError, OSError, MemoryError, RuntimeError) as error:
+            if isinstance(error, RecursionError):
+                raise UserError(f"The detector in {folder} is damaged: it is nested too deeply.") from error
+            raise UserError(
+                f"The detector in {folder} is whole, but cannot run here. {describe(error)}"
             ) from error
         except Exception as error:
             raise UserError(

@@ -20,6 +20,7 @@ from idsbench.runs.detector_files import Unsavable, detector_files, verified_fil
 from idsbench.runs.environment import environment
 from idsbench.runs.folder import FORMAT, SPLIT, claimed, detector_bytes, write_failure, write_result
 from idsbench.support.atomic import write_files
+from idsbench.support.devices import resolve_device
 from idsbench.support.errors import UserError, describe
 from idsbench.support.fingerprints import foreign_code
 from idsbench.support.parallel import threads
@@ -80,6 +81,8 @@ def _save(folder: Path, outcome: Outcome, config: dict, settings: Settings, cloc
 def run_job(config: dict, settings: Settings, folder: Path, store: Store | None = None) -> Run:
     """`store` is where the jobs of a sweep leave splits and subsets for each other."""
     clock = Clock(store)
+    if config["device"] == "cuda":  # Only here: a cluster's login node has no GPU.
+        resolve_device("cuda")
     with claimed(folder, config):
         try:
             outcome = stages.run(settings, clock)

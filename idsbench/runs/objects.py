@@ -88,24 +88,27 @@ def _trusted_class(name: str, trusted: Sequence[Any]) -> Any:
     raise Untrusted([name])
 
 
-def rebuild(tree: Any, arrays: dict[str, np.ndarray], trusted: Sequence[Any] = ()) -> Any:
+def rebuild(
+    tree: Any, arrays: dict[str, np.ndarray], trusted: Sequence[Any] = (), device: str = "cpu"
+) -> Any:
     """`trusted` holds the classes that the user supplied. Nothing is imported on the tree's word."""
     if isinstance(tree, list):
-        return [rebuild(item, arrays, trusted) for item in tree]
+        return [rebuild(item, arrays, trusted, device) for item in tree]
     if not isinstance(tree, dict):
         return tree
     if "class" not in tree:
         ((form, content),) = tree.items()
         return {
             "array": lambda: arrays[content],
-            "tuple": lambda: tuple(rebuild(content, arrays, trusted)),
-            "map": lambda: {key: rebuild(item, arrays, trusted) for key, item in content.items()},
+            "tuple": lambda: tuple(rebuild(content, arrays, trusted, device)),
+            "map": lambda: {key: rebuild(item, arrays, trusted, device) for key, item in content.items()},
             "type": lambda: _trusted_class(content, trusted),
             "skops": lambda: unpack(arrays[content], list(trusted)),
         }[form]()
     kind = _trusted_class(tree["class"], trusted)
-    state = {name: rebuild(item, arrays, trusted) for name, item in tree.items() if name != "class"}
+    state = {name: rebuild(item, arrays, trusted, device) for name, item in tree.items() if name != "class"}
     values = {field.name: state.pop(field.name) for field in fields(kind) if field.name in state}
+    values |= {field.name: device for field in fields(kind) if field.name == "device"}
     built = build(kind, values, tree["class"]) if state else kind(**values)
     vars(built).update(state)
     return built

@@ -1,6 +1,7 @@
 """Where tensors live."""
 
 import ctypes
+import os
 from functools import cache
 
 from idsbench.support.bounds import Device
@@ -14,6 +15,9 @@ def _has_gpu() -> bool:
         ctypes.CDLL("libcuda.so.1")
     except OSError:
         return False
+    os.environ.setdefault(
+        "CUBLAS_WORKSPACE_CONFIG", ":4096:8"
+    )  # Without it, recurrent layers need not repeat.
     import torch
 
     # By default cuDNN rounds inputs to ten bits, which steep gates magnify, and sums in any order.
@@ -26,5 +30,7 @@ def resolve_device(device: Device) -> str:
     if device != "cpu" and _has_gpu():
         return "cuda"
     if device == "cuda":
-        raise UserError("device=cuda, but PyTorch finds no GPU. Use device=cpu or device=auto.")
+        raise UserError(
+            "device=cuda, but PyTorch finds no GPU. Use the CPU, or on a cluster ask the launcher for one."
+        )
     return "cpu"

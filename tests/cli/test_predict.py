@@ -10,7 +10,7 @@ from support import COMMAND, ROUNDING, cli, flows, refusal, run
 
 from idsbench import load_detector
 from idsbench.data.demo import INFORMATIVE, REDUNDANT
-from idsbench.readers import delimited
+from idsbench.readers import packing
 from idsbench.support.catalogue import options
 
 NEW = flows(500, day=1)
@@ -146,12 +146,13 @@ def test_alerts_follow_eve_and_name_the_telling_feature(detector, home):
         [json.loads(line) for line in Path("eve.json").read_text().splitlines()],
         pd.read_csv("out.csv"),
     )
-    assert [alert["idsbench"]["row"] for alert in alerts] == np.flatnonzero(
+    assert [int(alert["alert"]["metadata"]["row"][0]) for alert in alerts] == np.flatnonzero(
         predicted["predicted"] != "benign"
     ).tolist()
     telling = []
     for alert in alerts:
-        flow, top = NEW.iloc[alert["idsbench"]["row"]], alert["idsbench"]["features"][0]
+        facts = {key: values[0] for key, values in alert["alert"]["metadata"].items()}
+        flow, top = NEW.iloc[int(facts["row"])], facts["feature"]
         assert (
             alert["event_type"] == "alert"
             and alert["timestamp"] == f"{flow['timestamp']:%Y-%m-%dT%H:%M:%S.%f}+0000"
@@ -159,9 +160,12 @@ def test_alerts_follow_eve_and_name_the_telling_feature(detector, home):
         assert [alert[key] for key in ("src_ip", "src_port", "dest_ip", "dest_port")] == flow.iloc[
             1:5
         ].tolist()
-        assert alert["proto"] == flow["protocol"].upper() and top["value"] == flow[top["name"]]
+        assert (
+            alert["proto"] == flow["protocol"].upper()
+            and type(flow[top])(facts["feature_value"]) == flow[top]
+        )
         if alert["alert"]["category"] == flow["label"]:
-            telling.append(INFORMATIVE.get(REDUNDANT.get(top["name"], top["name"])) == flow["label"])
+            telling.append(INFORMATIVE.get(REDUNDANT.get(top, top)) == flow["label"])
     assert len(telling) > 200 and np.mean(telling) > 0.9
 
 
@@ -173,6 +177,10 @@ def test_alerts_follow_eve_and_name_the_telling_feature(detector, home):
         ("2017-07-05T20:00:00+02:00", True),
         ("5 Jul 2017 18:00", True),
         ("05/07/2017 18:00", False),
+        ("20170705180000", True),
+        ("42921.75", True),
+        ("18:00:00", False),
+        ("2017-07-05", False),
         ("soon", False),
     ],
 )
@@ -180,9 +188,9 @@ def test_alert_times_are_read_only_where_they_are_unambiguous(detector, written,
     NEW[:20].assign(timestamp=written).to_csv("new.csv", index=False)
     cli("predict", detector, "new.csv", "--alerts", "eve.json")
     alert = json.loads(Path("eve.json").read_text().splitlines()[0])
-    assert (alert["timestamp"] == "2017-07-05T18:00:00.000000+0000") == read and alert["idsbench"][
-        "flow_time"
-    ] == written
+    facts = alert["alert"]["metadata"]
+    assert (alert["timestamp"] == "2017-07-05T18:00:00.000000+0000") == read == (facts["time_of"] == ["flow"])
+    assert facts.get("flow_time") == (None if read else [repr(written)])
 
 
 def test_standard_input_is_scored_as_it_arrives(detector):
@@ -210,5 +218,5 @@ def test_standard_input_is_scored_as_it_arrives(detector):
 def test_the_window_carries_across_chunks(window, monkeypatch):
     flows(1500).assign(site=np.random.default_rng(0).integers(12, size=1500)).to_csv("a.csv", index=False)
     run("run", "dataset=file", "dataset.path=a.csv", "dataset.group=site", "preprocessing.window=9", *window)
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", 9000)
+    monkeypatch.setattr(packing, "BLOCK_BYTES", 9000)
     assert_equals_saved(load_detector("run").predict("a.csv"), "run")

@@ -5,6 +5,7 @@ import gzip
 import json
 import lzma
 import os
+import re
 import threading
 from collections import Counter
 from contextlib import suppress
@@ -90,20 +91,8 @@ def test_rules_label_every_source_alike_and_no_identifier_is_a_feature(name):
     assert {rule["label"]: rule["flows"] for rule in found["rules"]} == {
         label: sum(flow.label == label for flow in FLOWS) for label in ("flood", "guessing", "scan")
     }
-    marks = (
-        "port",
-        "addr",
-        "orig_h",
-        "resp_p",
-        "seen",
-        "local",
-        "alerted",
-        "start",
-        "uid",
-        "label",
-        "attack",
-    )
-    assert not [name for name in found["feature_names"] if any(mark in name.lower() for mark in marks)]
+    marks = r"port|addr|orig_h|id\.|seen|local|alerted|start|uid|label|attack"
+    assert not [name for name in found["feature_names"] if re.search(marks, name.lower())]
 
 
 @pytest.mark.parametrize("name", ["zeek", "eve", "vpc"])
@@ -220,7 +209,7 @@ def test_a_detector_from_zeeks_logs_scores_a_capture_and_netflow():
         > 0.97
     )
     alert = json.loads(Path("pcap.json").read_text().splitlines()[0])
-    flow = FLOWS[alert["idsbench"]["row"]]
+    flow = FLOWS[int(alert["alert"]["metadata"]["row"][0])]
     assert (alert["src_ip"], alert["dest_port"], alert["proto"]) == (
         flow.src,
         flow.dst_port,

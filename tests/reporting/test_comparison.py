@@ -61,10 +61,9 @@ def test_tests_equal_scipy_on_runs_paired_by_split(everything):
     for control, row in paired.iterrows():
         assert row["p"] == pytest.approx(stats.wilcoxon(SCORES[SYSTEM], SCORES[control]).pvalue)
         assert row["Difference"] == pytest.approx((SCORES[SYSTEM] - SCORES[control]).mean())
-    expected = [stats.f_oneway(*SCORES.T.to_numpy()), stats.friedmanchisquare(*SCORES.T.to_numpy())]
-    np.testing.assert_allclose(
-        frame(tables.overall_tests(cohort, "macro_f1")), [list(test) for test in expected]
-    )
+    anova, friedman = frame(tables.overall_tests(cohort, "macro_f1")).to_numpy()
+    np.testing.assert_allclose(anova, stats.f_oneway(*SCORES.T.to_numpy()))
+    assert friedman[0] == pytest.approx(stats.friedmanchisquare(*SCORES.T.to_numpy()).statistic)
     assert frame(tables.ranks(cohort, "macro_f1"))["Mean rank"].to_dict() == pytest.approx(
         SCORES.rank(axis=1, ascending=False).mean().to_dict()
     )
@@ -145,3 +144,10 @@ def test_rounding_errors_break_no_ties():
     found = results([], (hits + gains) / 1000) + results(["selector=none"], hits / 1000)
     paired = frame(tables.paired_differences(cohorts(found, "macro_f1")[0], "macro_f1"))
     assert paired["p"].tolist() == pytest.approx([stats.wilcoxon(gains).pvalue])
+
+
+def test_friedmans_p_is_exact_for_few_blocks():
+    """Of the 6³ ways to rank three methods three times, 6 agree throughout. χ² would give 0.0498."""
+    assert statistics.friedman(np.array([[1.0, 2, 3]] * 3))[1][1] == pytest.approx(6 / 216, abs=0.004)
+    large = np.random.default_rng(0).random((11, 7))
+    assert statistics.friedman(large)[1] == pytest.approx(tuple(stats.friedmanchisquare(*large.T)))

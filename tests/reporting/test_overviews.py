@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from planted import results
-from scipy import stats
 from support import COMPOSER
 
 from idsbench.evaluation import statistics
@@ -55,10 +54,7 @@ def test_datasets_are_the_blocks():
     table = sheet(section.tables[0])
     np.testing.assert_allclose(table.filter(regex=r"synthetic\)$").loc[MODELS], MEANS.T)
     assert table["Mean rank"].to_dict() == MEANS.rank(axis=1, ascending=False).mean().to_dict()
-    assert (
-        f"p = {stats.friedmanchisquare(*MEANS.T.to_numpy()).pvalue:.2g}). It is ahead of knn."
-        in section.verdict
-    )
+    assert "The methods differ" in section.verdict and section.verdict.endswith("It is ahead of knn.")
     assert "too few datasets" in ranking(MEANS[:3]).verdict and ranking(MEANS[:3]).gap is None
 
 
