@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import json as arrow_json
@@ -23,8 +24,18 @@ NESTING = "objects and lists in one line"
 
 
 def lines_of(text: bytes) -> pa.Array:
-    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").values
-    return lines.filter(pc.invert(pc.match_substring_regex(lines, r"^\s*$")))
+    """The lines that are not blank, each with its line end. Mostly they are not even copied."""
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
+    offsets = np.unique(np.r_[0, ends, len(text)])
+    lines = pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
+    is_blank = pc.ascii_is_space(lines)
+    return lines.filter(pc.invert(is_blank)) if is_blank.true_count else lines
+
+
+def _text_of(lines: pa.Array) -> pa.Buffer:
+    _, offsets, text = lines.buffers()
+    start, end = np.frombuffer(offsets, np.int64)[[lines.offset, lines.offset + len(lines)]]
+    return text[start:end]
 
 
 def _as_text_cells(name: str, lines: list[str]) -> pa.Table:
@@ -35,7 +46,7 @@ def _as_text_cells(name: str, lines: list[str]) -> pa.Table:
             rows.append(flat(json.loads(line)))
         except (ValueError, AttributeError) as error:
             raise UserError(
-                f"{name} is truncated, or has a line that is no JSON object: {line[:60]!r}"
+                f"{name} is truncated, or has a line that is no JSON object: {line.strip()[:60]!r}"
             ) from error
     keys = dict.fromkeys(key for row in rows for key in row)
     check_limit(name, "columns", len(keys))
@@ -51,9 +62,8 @@ def _table(name: str, lines: pa.Array) -> pa.Table:
     long = lines.filter(pc.greater(pc.binary_length(lines), 2 * LIMITS[NESTING]))
     opened = pc.add(pc.count_substring(long, "{"), pc.count_substring(long, "["))
     check_limit(name, NESTING, pc.max(opened).as_py() or 0)
-    text = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), pa.scalar("\n", lines.type))
     with suppress(pa.ArrowInvalid):
-        table = arrow_json.read_json(pa.BufferReader(text[0].as_buffer()))
+        table = arrow_json.read_json(pa.BufferReader(_text_of(lines)))
         if len(table) == len(lines):
             return table
     return _as_text_cells(name, lines.to_pylist())

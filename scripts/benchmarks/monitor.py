@@ -37,7 +37,7 @@ def soak() -> Table:
     lines[::BAD_EVERY] = [b"cut,off\n" + line for line in lines[::BAD_EVERY]]
     log, batch, memory, start = Path("flows.log"), b"".join(lines), [], time.perf_counter()
     log.write_bytes(header)
-    outputs = ["--out", "scores.parquet", "--alerts", "eve.json", "--merge", "600", "--every", "0.2"]
+    outputs = ["--out", "scores.parquet", "--alerts", "alerts.json", "--merge", "600", "--every", "0.2"]
     command = [sys.executable, "-m", "idsbench", "predict", run, log, "--follow", *outputs]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as monitor:
         for written in range(1, BATCHES + 1):
@@ -53,7 +53,7 @@ def soak() -> Table:
         summary, took = monitor.communicate()[0], time.perf_counter() - start
     scores = parquet.read_table("scores.parquet", columns=["row", "predicted"]).to_pandas()
     assert monitor.returncode == 0 and np.array_equal(scores["row"], np.arange(BATCH * BATCHES))
-    alerts = [json.loads(line)["alert"]["metadata"] for line in Path("eve.json").read_text().splitlines()]
+    alerts = [json.loads(line)["alert"]["metadata"] for line in Path("alerts.json").read_text().splitlines()]
     skipped = int(re.findall(r"(\d+) bad lines were skipped", summary)[0])
     rows: list[list[Cell]] = [
         ["Rows written, and scored", count(BATCH * BATCHES), count(len(scores))],

@@ -21,7 +21,7 @@ from idsbench.reporting.tables import Cell, Number, Table
 from idsbench.support.rows import joined
 
 SEEDS = range(5, 10)
-WRAPPER_SEEDS = SEEDS[:2]  # The peers take minutes for each.
+WRAPPER_SEEDS = SEEDS[:1]  # The peers take minutes for each.
 COMMON = ("protocol=holdout", "dataset.task=multiclass", "dataset.rows=40000")
 REAL = {
     "NSL-KDD": ("dataset=nsl_kdd",),
