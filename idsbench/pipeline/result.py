@@ -211,6 +211,8 @@ def checked_result(content: dict) -> Result:
     counts = [result["dataset"]["rows"]["read"], result["dataset"]["rows"]["test"]]
     counts += [dataset["rows"] or 0, dataset["rows_per_class"] or 0]
     counts += [protocol["folds"]] if result["protocol"] == "kfold" else []
+    counts += [protocol["local_rows"]] if result["transfer"] else []
+    adapter(dict[str, float]).validate_python(config["stress"] if result["stress"] else {}, strict=True)
     numbers = [protocol["test_size"], *(result["seconds"][stage] for stage in STAGES)]
     adapter(tuple[list[str], list[int], list[float]]).validate_python((names, counts, numbers), strict=True)
     matrices = [source["confusion"]["test"] for source in (result, result["per_flow"]) if source]

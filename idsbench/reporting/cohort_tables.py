@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from idsbench.evaluation import statistics
-from idsbench.evaluation.metrics import METRICS, number
+from idsbench.evaluation.metrics import METRICS, number, per_class
 from idsbench.pipeline.result import Result
 from idsbench.reporting.cohorts import Arm, Cohort, cost_seconds, data_title
 from idsbench.reporting.notes import has_test_file
@@ -158,7 +158,7 @@ def _by_kind(cohort: Cohort, name: str, title: str, kind: str, scores: Callable[
 
 def by_class(cohort: Cohort) -> Table:
     def scores(run: Result) -> dict:
-        found = zip(run["dataset"]["classes"], run["per_class"]["test"], strict=True)
+        found = zip(run["dataset"]["classes"], per_class(np.array(run["confusion"]["test"])), strict=True)
         return {name: own["f1"] for name, own in found if own["rows"]}
 
     return _by_kind(cohort, "per_class", "F1 by class", "Class", scores)

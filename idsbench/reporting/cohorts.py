@@ -256,6 +256,6 @@ def named(found: list[Cohort], names: Mapping[str, str], against: str | None) ->
         unknown.append(against)
     if unknown:
         raise UserError(f"No method is called {listed(unknown)}. The methods are {listed(labels, 40)}.")
-    if any(len({arm.label for arm in cohort.arms}) < len(cohort.arms) for cohort in found):
+    if names and any(len({arm.label for arm in cohort.arms}) < len(cohort.arms) for cohort in found):
         raise UserError("Two methods would have the same name. Give each its own.")
     return found

@@ -9,7 +9,7 @@ import textwrap
 from idsbench.reporting.tables import Cell, Number, Table
 
 # In characters at \footnotesize, for the narrowest of the usual layouts.
-COLUMN, PAGE, TEXT, GAP = 53, 116, 34, 1.5
+COLUMN, PAGE, TEXT, GAP = 54, 116, 34, 1.5
 LINES = 48
 ESCAPES = str.maketrans(
     {mark: "\\" + mark for mark in "&%$#_{}"}
@@ -38,7 +38,7 @@ def _cell(cell: Cell, width: int, side: str, anchor: str) -> str:
 
 def _length(text: str) -> int:
     """A capital or a percent sign takes the room of one and a half digits."""
-    return len(text) + len(re.findall("[A-Z%±]", text)) // 2
+    return len(text) + (len(re.findall("[A-Z%±]", text)) + 1) // 2
 
 
 def _widths(table: Table) -> list[int]:

@@ -16,7 +16,7 @@ def has_test_file(result: Findings) -> bool:
 
 
 def _stresses(result: Result) -> list[str]:
-    asked = result["config"].get("stress") or {}
+    asked = result["config"]["stress"] if result["stress"] else {}
     words = {
         "flipped_labels": "{:.3g}% of training labels flipped",
         "padding": "attacks padded by {:g} bytes a packet",
