@@ -9,7 +9,7 @@ from idsbench.models.boosting import LightGBM
 from idsbench.models.committee import Committee, Rule, least_squares_weights
 from idsbench.models.feedforward import MLP
 from idsbench.models.prediction import Prediction
-from idsbench.models.training import Trained
+from idsbench.models.trained import Trained
 from idsbench.models.weighing import ClassWeight
 from idsbench.support.bounds import Count
 from idsbench.support.parallel import parallel_map

@@ -10,7 +10,7 @@ from idsbench.models.base import Classifier
 from idsbench.models.committee import Committee, Rule, least_squares_weights
 from idsbench.models.elm import ELM
 from idsbench.models.recurrent import GRU, BiLSTM
-from idsbench.models.training import Trained
+from idsbench.models.trained import Trained
 from idsbench.support.rows import Rows
 
 

@@ -1,20 +1,27 @@
-"""A classifier around a PyTorch module."""
+"""A classifier around a PyTorch module.
+
+PyTorch is slow to import, and a saved perceptron scores without it. So it is imported where it is used.
+"""
+
+from __future__ import annotations
 
 import threading
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
 from idsbench.evaluation.metrics import squared_error
 from idsbench.models.derived import derived
-from idsbench.models.training import Trained, train_network
+from idsbench.models.trained import Trained
 from idsbench.support.devices import resolve_device
 from idsbench.support.rows import Rows
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
 
 RAREST_SHARE = 0.001
 # PyTorch draws from one global generator, and networks are built side by side.
@@ -24,6 +31,8 @@ _drawing = threading.RLock()
 @contextmanager
 def own_random_numbers(seed: int, device: str = "cpu") -> Iterator[None]:
     """Inside the block, PyTorch's random numbers follow the seed alone. They are put back afterwards."""
+    import torch
+
     with _drawing, torch.random.fork_rng(devices=[torch.cuda.current_device()] if device == "cuda" else []):
         torch.default_generator.manual_seed(seed)
         if device == "cuda":
@@ -54,9 +63,13 @@ class Network(Trained):
         """From rows of inputs to class scores. The last layer is linear."""
 
     def tensor(self, array: np.ndarray) -> Tensor:
+        import torch
+
         return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(resolve_device(self.device))
 
     def build(self) -> nn.Sequential:
+        from torch import nn
+
         with own_random_numbers(self.seed):
             network = nn.Sequential(*self.layers(self.n_features_in_, self.class_count))
         return network.to(resolve_device(self.device))
@@ -70,10 +83,14 @@ class Network(Trained):
     @derived
     def network(self) -> nn.Sequential:
         network = self.build()
-        network.load_state_dict({name: torch.tensor(value) for name, value in self.weights_.items()})
+        network.load_state_dict({name: self.tensor(np.array(value)) for name, value in self.weights_.items()})
         return network.requires_grad_(False).eval()
 
     def learn(self, train: Rows, validation: Rows) -> None:
+        from torch import nn
+
+        from idsbench.models.training import train_network
+
         network, train = self.build(), _with_rare_classes_repeated(train)
         self.initialize(network, train.x)
         fit, check = ((self.tensor(rows.x), self.tensor(rows.y)) for rows in (train, validation))
@@ -85,6 +102,5 @@ class Network(Trained):
         self.losses_ = train_network(self, network, fit, check, loss, criterion)
         self.keep(network)
 
-    @torch.no_grad()
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        return self.network(self.tensor(x)).double().T.softmax(dim=0).cpu().numpy().T
+        return self.network(self.tensor(x)).detach().double().T.softmax(dim=0).cpu().numpy().T

@@ -2,62 +2,23 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import torch
-from pydantic import Field
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
 from idsbench.models.base import BLOCK_ROWS, Diverged
-from idsbench.models.weighing import Weighing
+from idsbench.models.trained import Trained
 from idsbench.support import progress
-from idsbench.support.bounds import Count, Device, Dropout, Positive
 from idsbench.support.parallel import parallel_map
 
 WARM_UP = 0.15
-MOST_EPOCHS = 150
 ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-8, "weight_decay": 0.0}
 ADAM |= {"fused": True, "amsgrad": False, "maximize": False}
 Pair = tuple[Tensor, Tensor]  # Inputs and targets.
 Loss = Callable[[Tensor, Tensor], Tensor]
-
-
-@dataclass(kw_only=True)
-class Trained(Weighing):
-    """The parameters of a model that is, or contains, a network.
-
-    Parameters:
-        units: The width of each hidden layer.
-        dropout: Applied before the last layer.
-        learning_rate: Adam's, at the peak of its one cycle.
-        epochs, visits: Without `epochs`, enough to pass over `visits` rows: from 2 to 150.
-        patience: The epochs without progress on validation rows after which it stops.
-        step_width: The inputs in a recurrent step. None takes 8, 4, 2 or 1: the most that makes five steps.
-        bins: A recurrent network also reads a learnt function of each input, with this many pieces.
-        steps: Where rows are true sequences, their length. It overrides `step_width`.
-    """
-
-    units: Annotated[int, Field(ge=1, le=8192)] = 64
-    dropout: Dropout = 0.2
-    learning_rate: Positive = 0.02
-    batch_size: Count = 256
-    epochs: Count | None = None
-    visits: Count = 1_500_000
-    patience: Count | None = 25
-    step_width: Count | None = 8
-    bins: Annotated[int, Field(ge=2, le=256)] | None = None
-    steps: Count | None = None
-    device: Device = "auto"
-
-    def network_parameters(self) -> dict[str, Any]:
-        """What a committee hands on to a member that is a network."""
-        return {field.name: getattr(self, field.name) for field in fields(Trained)} | {"offsets": False}
-
-    def epochs_for(self, rows: int) -> int:
-        return self.epochs or min(max(2, round(self.visits / rows)), MOST_EPOCHS)
 
 
 def one_cycle(done: float) -> float:

@@ -11,7 +11,7 @@ from idsbench.models.feedforward import MLP
 from idsbench.models.forests import RandomForest
 from idsbench.models.knn import KNN
 from idsbench.models.prediction import Prediction
-from idsbench.models.training import Trained
+from idsbench.models.trained import Trained
 from idsbench.support.bounds import Count, NonNegative
 from idsbench.support.fingerprints import fingerprint
 from idsbench.support.rows import Rows

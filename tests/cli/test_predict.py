@@ -47,6 +47,7 @@ def assert_equals_saved(found, folder):
     )
 
 
+@pytest.mark.slow
 def test_every_model_repeats_its_predictions_in_a_fresh_process(home):
     for position, name in enumerate(options("model")):
         extra = [
@@ -220,3 +221,11 @@ def test_the_window_carries_across_chunks(window, monkeypatch):
     run("run", "dataset=file", "dataset.path=a.csv", "dataset.group=site", "preprocessing.window=9", *window)
     monkeypatch.setattr(packing, "BLOCK_BYTES", 9000)
     assert_equals_saved(load_detector("run").predict("a.csv"), "run")
+
+
+def test_a_blend_scores_without_pytorch():
+    run("run", "model=blend", "dataset.rows=600", "model.epochs=1")
+    NEW.to_csv("a.csv", index=False)
+    code = "import sys, idsbench; idsbench.load_detector('run').predict('a.csv'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
+    assert "idsbench.models.feedforward" in loaded and not {"torch", "lightgbm"} & set(loaded)
