@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from idsbench.support.errors import ResultWarning, TrafficWarning, UserError
+from idsbench.support.openmp import brief_spinning
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,7 +75,7 @@ def run(
     from idsbench.support.targets import importing_from
 
     composer = Composer(_path(config_dir), _path(config_path), config_name)
-    with importing_from(composer.own):
+    with importing_from(composer.own), brief_spinning():
         config, folder = composer.one_run(overrides, model is not None, data is not None)
         # Imported only now, so that a mistyped key fails at once.
         from idsbench.config.assembling import assemble

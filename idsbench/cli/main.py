@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from idsbench.cli.signals import interrupt, on_ending
 from idsbench.support.errors import UserError, describe
+from idsbench.support.openmp import brief_spinning
 
 COMMANDS = {
     "run": "Run one experiment, or with -m a sweep",
@@ -177,7 +178,7 @@ def main() -> NoReturn:
     interrupted: list[int] = []
     atexit.register(_at_exit, interrupted)
     try:
-        with on_ending(interrupt):
+        with on_ending(interrupt), brief_spinning():
             status = _dispatch(sys.argv[1:])
         sys.stdout.flush()
     except KeyboardInterrupt as signalled:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from idsbench.support.errors import UserError
+from idsbench.support.openmp import brief_spinning
 from idsbench.support.parallel import library_threads, parallel_map
 from idsbench.support.rows import Rows
 
@@ -49,7 +50,8 @@ def bin_edges(values: np.ndarray, y: np.ndarray) -> list[float]:
 def training_library() -> Any:
     """LightGBM, which scoring does without."""
     try:
-        import lightgbm
+        with brief_spinning():
+            import lightgbm
     except OSError as error:
         raise UserError(
             f"LightGBM needs the system's OpenMP library: libgomp1 on Debian, libgomp on Fedora. {error}"

@@ -4,8 +4,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import pandas as pd
+from pydantic import Field
 
 from idsbench.detection.alarms import Alarms
 from idsbench.detection.detector import Detector, traffic_blocks
@@ -13,7 +15,7 @@ from idsbench.detection.local import Calibration, calibrated, finding_any_label
 from idsbench.runs.detector_files import detector_files
 from idsbench.runs.folder import exclusive
 from idsbench.support.atomic import write_files
-from idsbench.support.bounds import Dropout, Share
+from idsbench.support.bounds import Share
 from idsbench.support.errors import UserError
 from idsbench.support.validation import checked_as
 
@@ -41,7 +43,7 @@ def calibrate_detector(
     decimal: str | None = None,
 ) -> Calibration:
     budget = checked_as(Share, budget, "false_alarm_budget")
-    novelty_share = checked_as(Dropout, novelty_share, "novelty_share")
+    novelty_share = checked_as(Annotated[float, Field(ge=0, lt=1)], novelty_share, "novelty_share")
     if out:
         _check_destination(out, force)
     reader = replace(finding_any_label(detector), alarms=Alarms())

@@ -29,6 +29,8 @@ BENCHMARKS = {
     "formats": "formats.reading",
     "scale": "large.scale",
     "predict": "large.predict",
+    "scoring": "scoring.scoring",
+    "sharing": "scoring.sharing",
     "startup": "commands.startup",
     "sweep": "commands.sweep",
     "survey": "commands.survey",
