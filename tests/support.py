@@ -27,6 +27,8 @@ ROOT = Path(__file__).parent.parent
 REAL_DATA = Path(os.environ["IDSBENCH_DATA"]).absolute() if os.environ.get("IDSBENCH_DATA") else None
 COMMAND = [sys.executable, "-m", "idsbench"]
 QUICK = ["budget=smoke", "figures=false"]
+ODD_SWEEP = ["run", "-m", "--config-dir", str(ROOT / "tests/odd"), "model=odd", *QUICK, "dataset.rows=300"]
+ODD_SWEEP += ["preprocessing=none", "importance=false"]
 COMPOSER = Composer()
 # How far two scorings of one row may differ: float32 rounding, which depends on the processor.
 ROUNDING = {"rtol": 1e-4, "atol": 1e-6}

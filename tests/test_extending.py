@@ -159,6 +159,7 @@ def test_a_model_is_seeded_tuned_saved_and_scores_subsets(name):
         assert "needs code from outside idsbench" in refusal("predict", "a", "a.csv")
 
 
+@pytest.mark.slow
 def test_a_sweep_of_own_parts_runs_in_other_processes_and_scores_in_a_fresh_one():
     sweep = [
         "-m",

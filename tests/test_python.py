@@ -193,6 +193,7 @@ with hydra.initialize(version_base="1.2"):
 """
 
 
+@pytest.mark.slow
 def test_no_global_state_is_left_behind_or_needed():
     Path("own").mkdir()
     done = subprocess.run([sys.executable, "-c", STATE], capture_output=True, text=True)

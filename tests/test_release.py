@@ -31,6 +31,7 @@ def shell(script, programs):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_a_wheel_built_from_a_git_url_runs_the_readmes_commands_outside_the_checkout():
     shutil.copytree(
         ROOT,
@@ -68,8 +69,16 @@ def sensor_files():
     return 'tail() { (sleep 1; cat rest >> conn.log) & command tail --pid=$! "$@"; }\n'
 
 
-@pytest.mark.parametrize(("title", "text"), TUTORIALS, ids=[title for title, _ in TUTORIALS])
-def test_tutorial(title, text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(
+            text, id=title, marks=[] if "monday.pcap" in text or "conn.log" in text else pytest.mark.slow
+        )
+        for title, text in TUTORIALS
+    ],
+)
+def test_tutorial(text):
     if "dataset=nsl_kdd protocol=paper" in text or "study=benchmark" in text:
         real("nsl_kdd")
     script = "\n".join(re.findall(r"```sh\n(.*?)```", text, re.S))

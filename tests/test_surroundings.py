@@ -49,3 +49,10 @@ def test_a_gpu_is_asked_for_repeatable_sums(preset, monkeypatch):
     with mock.patch.object(torch.backends, "cudnn"):
         devices._has_gpu.__wrapped__()
     assert os.environ["CUBLAS_WORKSPACE_CONFIG"] == (preset or ":4096:8")
+
+
+def test_a_slow_server_gets_a_minute(monkeypatch):
+    asked = mock.Mock(side_effect=OSError)
+    monkeypatch.setattr("requests.get", asked)
+    assert "failed" in refusal("data", "fetch", "nsl_kdd", "--to", "here")
+    assert asked.call_args.kwargs["timeout"] == 60

@@ -3,12 +3,11 @@
 import os
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
-from support import COMMAND, QUICK, cli, flows
+from support import COMMAND, ODD_SWEEP, QUICK, cli, flows
 
 from idsbench.sweeps import clusters
 
@@ -38,24 +37,7 @@ for file in "$SLURM"/state*; do echo "${file##*state}|$(cat "$file")|here"; done
     "scancel": 'echo "$@" >> "$SLURM/cancelled"; kill -9 $(cat "$SLURM/pids") 2>/dev/null; true',
     "scontrol": "true",
 }
-MODEL = """
-import os, time
-from sklearn.dummy import DummyClassifier
-
-class Odd(DummyClassifier):
-    def __init__(self, fate="", random_state=None):
-        super().__init__(random_state=random_state)
-        self.fate = fate
-
-    def fit(self, X, y, sample_weight=None):
-        open("gpus", "a").write(repr(os.environ.get("CUDA_VISIBLE_DEVICES")))
-        if self.fate == "killed":
-            os.kill(os.getpid(), 9)
-        time.sleep(300 * (self.fate == "endless"))
-        return super().fit(X, y)
-"""
-SWEEP = ["run", "-m", "--config-dir", "mine", "model=odd", *QUICK, "dataset.rows=300", "preprocessing=none"]
-SWEEP += ["importance=false", "hydra.sweep.dir=sweep"]
+SWEEP = [*ODD_SWEEP, "hydra.sweep.dir=sweep"]
 
 
 @pytest.fixture(autouse=True)
@@ -66,11 +48,6 @@ def _slurm(_in_own_folder, monkeypatch):
         Path("slurm", name).chmod(0o755)
     monkeypatch.setenv("SLURM", str(Path("slurm").absolute()))
     monkeypatch.setenv("PATH", os.environ["SLURM"], prepend=os.pathsep)
-    Path("mine/model").mkdir(parents=True)
-    Path("mine/odd.py").write_text(MODEL)
-    Path("mine/model/odd.yaml").write_text("_target_: odd.Odd\nfate: ''")
-    yield
-    sys.modules.pop("odd", None)
 
 
 def test_on_slurm_a_killed_job_fails_alone_in_arrays_that_are_accepted(monkeypatch):
@@ -91,6 +68,7 @@ def test_an_interrupted_sweep_cancels_its_jobs_and_needs_no_gpu_to_submit():
         assert running.wait() == 143 and Path("slurm/cancelled").read_text() == "100\n"
 
 
+@pytest.mark.slow
 def test_under_joblib_a_killed_job_fails_alone():
     words = [*COMMAND, *SWEEP, "model.fate=killed,a,b", "hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
     done = subprocess.run(words, capture_output=True, text=True)

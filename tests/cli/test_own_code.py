@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from support import QUICK, cli, process, result_of, write
 
 OPTIMIZER = """
@@ -33,6 +34,7 @@ class Terse(Selector):
 """
 
 
+@pytest.mark.slow
 def test_an_edit_runs_its_own_jobs_again_and_makes_another_method():
     write({"fixed.py": OPTIMIZER, "helper.py": "COUNT = 3", "mine.py": MODEL.format(20)})
     write({"selector/fixed.yaml": "_target_: fixed.Fixed", "model/mine.yaml": "_target_: mine.Mine"})

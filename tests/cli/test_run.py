@@ -20,6 +20,7 @@ OPTIONS = [f"{group}={name}" for group in GROUPS for name in options(group)]
 OWN = ["dataset=file", "dataset.path=a.csv"]
 
 
+@pytest.mark.slow
 def test_every_option_composes_and_is_listed():
     listing = dict(line.split(maxsplit=1) for line in cli("list").splitlines() if line)
     assert list(listing) == OPTIONS
@@ -61,6 +62,7 @@ def test_each_experiment_fills_a_run_folder(experiment):
 
 
 @pytest.mark.parametrize("seed", range(28))
+@pytest.mark.slow
 def test_a_sample_of_all_combinations_runs(seed):
     """Each option of each group comes up at least once."""
     rng, overrides = random.Random(seed), []
@@ -209,6 +211,7 @@ def test_a_users_option_cannot_silently_lose_to_a_built_in_one():
     assert "Rename it" in refusal("run", "--config-dir", "own")
 
 
+@pytest.mark.slow
 def test_runs_that_start_together_share_the_cache_but_no_folder(monkeypatch):
     monkeypatch.setenv("IDSBENCH_CACHE", "cache")
     flows().to_csv("a.csv", index=False)
@@ -270,6 +273,7 @@ def test_each_job_of_a_sweep_resolves_its_own_seed():
     assert COMPOSER.config(["model.units=${seed}"])["model"]["units"] == 0
 
 
+@pytest.mark.slow
 def test_a_study_holds_the_system_its_controls_and_baselines():
     jobs = plan(COMPOSER, ["study=eodrnn_id", "study.seeds=2", "dataset=demo"])
     assert len(jobs) == 2 * 3 * 9

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import COMMAND, QUICK, cli, flows, process, result_of
+from support import COMMAND, ODD_SWEEP, QUICK, cli, flows, process, result_of
 
 SWEEP = ["run", "selector=hho_efdm", "-m", "model=gru,lightgbm", "seed=0,1", *QUICK, "dataset.rows=1500"]
 
@@ -40,11 +40,13 @@ def test_jobs_share_splits_and_subsets_and_say_so(serial):
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
+@pytest.mark.slow
 def test_launchers_give_the_serial_predictions(serial, launcher):
     process(*SWEEP, f"hydra/launcher={launcher}", "hydra.sweep.dir=sweep")
     assert saved("sweep") == saved(serial) and len(saved(serial)) == 4
 
 
+@pytest.mark.slow
 def test_ray_with_a_head_and_a_second_node_gives_the_serial_predictions(serial):
     """In namespaces of its own: Ray reaches only loopback, and none of its processes outlives the test."""
     isolated = ["unshare", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
@@ -59,9 +61,12 @@ def test_ray_with_a_head_and_a_second_node_gives_the_serial_predictions(serial):
         "hydra.launcher.ray.init.address=127.0.0.1:6379",
         "hydra.sweep.dir=sweep",
     ]
+    odd = [*COMMAND, *ODD_SWEEP, "model.fate=killed,a", "hydra/launcher=ray", "hydra.sweep.dir=~/odd"]
+    joining = f"HOME=$PWD RAY_ADDRESS=127.0.0.1:6379 {shlex.join(odd)}"
     # The head has no cores to offer, so every job runs on the second node.
     head, second = "--head --num-cpus=0 --include-dashboard=false", "--address=127.0.0.1:6379 --num-cpus=1"
     script = f"ip link set lo up && {start} {head} && {start} {second} && {shlex.join(sweep)}"
+    script += f" && ! {joining}"
     environment = os.environ | {
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_AUTH_MODE": "token",
@@ -71,9 +76,11 @@ def test_ray_with_a_head_and_a_second_node_gives_the_serial_predictions(serial):
         [*isolated, "bash", "-c", script], env=environment, capture_output=True, text=True, timeout=400
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert saved("sweep") == saved(serial)
+    assert saved("sweep") == saved(serial) and len(saved("odd")) == 1 and not Path("~").exists()
+    assert "Ray ended the job" in done.stderr and Path("gpus").read_text() == "''" * 2
 
 
+@pytest.mark.slow
 def test_a_killed_sweep_resumes(serial):
     with subprocess.Popen([*COMMAND, *SWEEP, "hydra.sweep.dir=sweep"], stdout=subprocess.DEVNULL) as running:
         while not saved("sweep", "result.json") and running.poll() is None:
@@ -85,6 +92,7 @@ def test_a_killed_sweep_resumes(serial):
     assert saved("sweep") == saved(serial) and before.items() < saved("sweep", "result.json").items()
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_parallel_workers_quietly():
     endless = ["model=gru", "model.epochs=99999", "model.patience=null", "hydra/launcher=joblib"]
     endless.append("hydra.launcher.n_jobs=2")

@@ -38,6 +38,7 @@ def failures(estimator):
 
 
 @pytest.mark.parametrize("name", options("model"))
+@pytest.mark.slow
 def test_models(name, monkeypatch):
     small = ["model.epochs=12", "model.batch_size=32", "model.units=16"]
     model = settings(f"model={name}", *small).model

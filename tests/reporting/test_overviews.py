@@ -137,6 +137,7 @@ def test_a_table_for_a_paper_has_a_label_one_sentence_and_the_best_in_bold():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.slow
 def test_tables_and_figures_compile_within_a_two_column_page():
     files = compare(several_datasets(8)[:12] + several_datasets(8)[12::6], "macro_f1").files
     wide = Table(
