@@ -29,6 +29,7 @@ def test_every_option_composes_and_is_listed():
 
 
 @pytest.mark.parametrize("experiment", options("experiment"))
+@pytest.mark.slow
 def test_each_experiment_fills_a_run_folder(experiment):
     printed = cli("run", f"experiment={experiment}", "dataset=demo", "budget=smoke")
     (folder,) = Path("outputs").glob("*/*")
@@ -249,6 +250,7 @@ def test_ctrl_c_leaves_no_finished_folder():
 
 
 @pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.slow
 def test_ctrl_c_in_any_stage_leaves_a_folder_that_can_be_used_again(stage, monkeypatch):
     timed, searches = Clock.stage, ["selector=eo", "tuner=mvo", "model=knn", "dataset.rows=500"]
 
