@@ -16,7 +16,7 @@ from pydantic import AfterValidator
 from idsbench.data.description import Description, Names
 from idsbench.readers.blocks import Block
 from idsbench.readers.cells import Column, as_numbers, as_text
-from idsbench.readers.protocol_numbers import SPELLINGS
+from idsbench.readers.protocol_numbers import protocol_number
 from idsbench.readers.times import read_times
 from idsbench.support.errors import UserError, describe, listed
 from idsbench.support.validation import build
@@ -40,7 +40,7 @@ def _ports(words: list[str]) -> list[str]:
 
 
 def _protocols(words: list[str]) -> list[str]:
-    return [SPELLINGS.get(word.lower(), [word.lower()])[0] for word in words]
+    return list(map(protocol_number, words))
 
 
 Networks = Annotated[Names, AfterValidator(_networks)]
@@ -107,7 +107,7 @@ def _in_ports(column: Column, written: list[str]) -> np.ndarray:
 
 
 def _in_protocols(column: Column, numbers: list[str]) -> np.ndarray:
-    return _by_word(column, lambda word: _protocols([word])[0] in numbers)
+    return _by_word(column, lambda word: protocol_number(word) in numbers)
 
 
 CONDITIONS = {

@@ -15,7 +15,7 @@ import pandas as pd
 from idsbench.detection.detector import Detector
 from idsbench.readers.blocks import Block
 from idsbench.readers.cells import as_numbers, as_text
-from idsbench.readers.protocol_numbers import PROTOCOLS, SPELLINGS
+from idsbench.readers.protocol_numbers import PROTOCOLS, SPELLINGS, protocol_number
 from idsbench.readers.times import read_times
 
 WITH_PORTS, ICMP = (6, 17, 132), (1, 58)
@@ -77,8 +77,7 @@ def flow_fields(detector: Detector, block: Block, rows: np.ndarray) -> dict[str,
 
 def community_id(flow: dict[str, Any]) -> str | None:
     """Version 1 with seed 0, as Zeek and Suricata have it. ICMP has none: its type and code are unknown."""
-    name = flow.get("proto", "").lower()
-    number = SPELLINGS.get(name, [name])[0]
+    number = protocol_number(flow.get("proto", ""))
     one, other = (_address(flow.get(key, "")) for key in ("src_ip", "dest_ip"))
     if not (one and other and one.version == other.version and number.isdecimal() and len(number) < 4):
         return None

@@ -32,12 +32,14 @@ def permutation_importance(detector: Detector, rows: Rows, classes: int, seed: i
         found = per_class(confusion(sample.y, decided, classes, weights[sample.y]))
         return np.array([each["f1"] if each["rows"] else np.nan for each in found])
 
+    unshuffled, owners = f1_of(decisions), detector.owners
+
     def importance(feature: int) -> Importance:
-        shuffled = np.where(detector.owners == feature, donors, sample.x)
+        shuffled = np.where(owners == feature, donors, sample.x)
         changed, decided = (shuffled != sample.x).any(axis=1), decisions.copy()
         if changed.any():
             decided[changed] = known[detector.classify(shuffled[changed]).decisions]
-        falls = f1_of(decisions) - f1_of(decided)
+        falls = unshuffled - f1_of(decided)
         by_class = [None if np.isnan(fall) else float(fall) for fall in falls]
         return {"feature": names[feature], "macro_f1": float(np.nanmean(falls)), "by_class": by_class}
 

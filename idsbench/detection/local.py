@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idsbench.data.labels import classes_of_new_labels, is_unlabelled, may_be_label
+from idsbench.data.labels import classes_of_new_labels, is_unlabelled
 from idsbench.data.leaks import LABEL_NAMES
 from idsbench.detection.alarms import calibrate, rows_needed
 from idsbench.detection.detector import Detector, PredictedBlock
@@ -51,7 +51,7 @@ def finding_any_label(detector: Detector) -> Detector:
 
 def _labels(detector: Detector, part: PredictedBlock) -> np.ndarray:
     keys = map(column_key, detector.description.label)
-    found = [key for key in keys if key in part.block.columns and may_be_label(detector.description, key)]
+    found = [key for key in keys if key in part.block.columns]
     return np.asarray(as_text(part.block.columns[found[0]])) if found else np.full(len(part.rows), "", object)
 
 

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from idsbench.readers.cells import Column, as_numbers, as_text, interpret, narrowed, text_of
 from idsbench.readers.extractors import Extractor, letters_of
-from idsbench.readers.protocol_numbers import PROTOCOLS, SPELLINGS
+from idsbench.readers.protocol_numbers import PROTOCOLS, protocol_number
 from idsbench.support.errors import UserError, listed
 
 COUNTERS = ("src_packets", "dst_packets", "src_ip_bytes", "dst_ip_bytes")
@@ -14,7 +14,7 @@ BASIC = ("duration", "protocol", *COUNTERS)
 
 def _protocol_name(word: str) -> str:
     """Zeek calls ICMP by one name over both versions of IP."""
-    number = SPELLINGS.get(word.lower(), [word.lower()])[0]
+    number = protocol_number(word)
     return "icmp" if number == "58" else PROTOCOLS.get(number, [number])[0].lower()
 
 

@@ -33,6 +33,11 @@ SPELLINGS = {
 }
 
 
+def protocol_number(word: str) -> str:
+    """Of a name or a number. An unknown word stays, in lower case."""
+    return SPELLINGS.get(word.lower(), [word.lower()])[0]
+
+
 def respelt(column: Column, known: Collection[str | None] | None) -> pd.Categorical:
     """Each protocol as one of the `known` words has it; as its number if None are given."""
 

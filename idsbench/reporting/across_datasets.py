@@ -162,7 +162,7 @@ def _section(cohorts: list[Cohort], metric: str) -> Section:
     if found and whole.shape != means.shape:
         gaps = [*means.index.difference(whole.index), *means.columns.difference(whole.columns)]
         notes.append(f"Left out of the ranks, for lack of some runs: {listed(gaps)}.")
-    caveats = list(dict.fromkeys(mark for cohort in cohorts for mark in short_caveats(cohort.example)))
+    caveats = short_caveats(*(cohort.example for cohort in cohorts))
     sketches = []
     if found:
         caption = "Mean ranks over the datasets. A bar joins methods that no test tells apart."

@@ -119,14 +119,11 @@ def _section(key: str, curves: list[Curve], metric: str) -> Section:
     table = Table(
         "curve", f"{title} against {key}", ["Method", *(f"{x:,.10g}" for x in places)], rows, note, caption
     )
-    caveats = list(
-        dict.fromkeys(
-            mark
-            for example in examples
-            for mark in short_caveats(example)
-            if not key.startswith("stress.") or not mark.startswith("stress")
-        )
-    )
+    caveats = [
+        mark
+        for mark in short_caveats(*examples)
+        if not (key.startswith("stress.") and mark.startswith("stress"))
+    ]
     sketch = Sketch(
         "curve", caption + ".", partial(_draw, lines, key, metric), 1, (5.3, 3.2 + 0.15 * min(len(lines), 24))
     )

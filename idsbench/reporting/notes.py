@@ -38,9 +38,9 @@ def caveats(result: Result) -> list[str]:
     return [caveat for caveat, holds in found.items() if holds]
 
 
-def short_caveats(result: Result) -> list[str]:
-    """Without what may differ between runs."""
-    return [caveat.partition(":")[0] for caveat in caveats(result)]
+def short_caveats(*results: Result) -> list[str]:
+    """Each that holds for any of the runs, without what may differ between them."""
+    return list(dict.fromkeys(caveat.partition(":")[0] for result in results for caveat in caveats(result)))
 
 
 def recalls(matrix: list[list[int]]) -> list[float | None]:

@@ -49,7 +49,7 @@ def _section(label: str, pairs: dict[tuple[str, str], tuple[Cohort, Number]], me
         "Means over seeds, with 95% t intervals. Where the target is the source, its whole pool trains.",
         f"{title} by source (rows) and target (columns), as means over seeds with 95% intervals",
     )
-    caveats = list(dict.fromkeys(mark for example in examples for mark in short_caveats(example)))
+    caveats = short_caveats(*examples)
     sketch = Sketch("transfer", f"{title} by source and target.", partial(_draw, values, metric))
     averages = (f"{measure(metric, mean)} {words}" for words, mean in means.items())
     verdict = f"{title} averages {' and '.join(averages)}."
