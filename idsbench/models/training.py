@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.optim.adam import adam
 
 from idsbench.models.base import BLOCK_ROWS, Diverged
+from idsbench.models.replay import Replayed, Step, can_replay
 from idsbench.models.trained import Trained
 from idsbench.support import progress
 from idsbench.support.parallel import parallel_map
@@ -32,16 +33,14 @@ def outputs(network: nn.Module, x: Tensor) -> Tensor:
     return torch.cat(parallel_map(torch.no_grad()(network.__call__), x.split(BLOCK_ROWS)))
 
 
-def _adam_step(
-    network: nn.Sequential, train: Pair, loss_of: Loss
-) -> Callable[[Tensor, Tensor, float], Tensor]:
+def _adam_step(network: nn.Sequential, train: Pair, loss_of: Loss) -> Step:
     """A function that learns from one batch, and returns its loss."""
     (x, y), (*body, head) = train, network
     parameters: list[Tensor] = [each for each in network.parameters() if each.requires_grad]
     means, squares = ([torch.zeros_like(parameter) for parameter in parameters] for _ in range(2))
     counts = [torch.zeros((), device=x.device) for _ in parameters]
 
-    def step(rows: Tensor, kept: Tensor, rate: float) -> Tensor:
+    def step(rows: Tensor, kept: Tensor, rate: float | Tensor) -> Tensor:
         hidden = x.index_select(0, rows)
         for layer in body:
             hidden = layer(hidden)
@@ -53,7 +52,7 @@ def _adam_step(
             adam(parameters, gradients, means, squares, [], counts, lr=rate, **ADAM)
         return loss.detach()
 
-    return step
+    return Replayed(step) if x.is_cuda and can_replay(network) else step
 
 
 def _batches(
