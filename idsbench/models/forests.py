@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from idsbench.kernels.compiling import compiled
+from idsbench.kernels.trees import Trees
 from idsbench.models.derived import derived
 from idsbench.models.weighing import Weighing
 from idsbench.support.bounds import Count
@@ -22,17 +22,6 @@ class Nodes(NamedTuple):
     thresholds: np.ndarray
     children: np.ndarray
     shares: np.ndarray  # Of each class.
-
-
-@compiled()
-def _add_votes(x: np.ndarray, tree: Nodes, total: np.ndarray) -> None:
-    inputs, thresholds, children, shares = tree
-    for row in range(len(x)):
-        node = 0
-        while children[node, 0] >= 0:
-            node = children[node, int(x[row, inputs[node]] > thresholds[node])]
-        for label in range(total.shape[1]):
-            total[row, label] += shares[node, label]
 
 
 @dataclass(kw_only=True)
@@ -63,28 +52,31 @@ class Forest(Weighing):
         ]
 
     @derived
-    def checked_trees(self) -> list[Nodes]:
-        """The walk checks no bounds, so every index is checked here: the arrays may come from a file."""
-        parts = (np.split(array, np.cumsum(self.sizes_)[:-1]) for array in self.nodes_)
-        trees = [Nodes(*arrays) for arrays in zip(*parts, strict=True)]
-        for tree in trees:
-            size, inner = len(tree.inputs), np.flatnonzero(tree.children[:, 0] >= 0)
-            if not (
-                size
-                and [array.shape for array in tree] == [(size,), (size,), (size, 2), (size, self.class_count)]
-                and ((inner[:, None] < tree.children[inner]) & (tree.children[inner] < size)).all()
-                and ((tree.inputs[inner] >= 0) & (tree.inputs[inner] < self.n_features_in_)).all()
-            ):
-                raise ValueError("A tree's nodes point outside it.")
-        return trees
+    def forest(self) -> Trees:
+        """The scorer numbers a tree's inner nodes and its leaves apart."""
+        nodes, starts = Nodes(*self.nodes_), np.r_[0, np.cumsum(self.sizes_)]
+        size, owners = starts[-1], np.repeat(np.arange(len(self.sizes_)), self.sizes_)
+        if [array.shape for array in nodes] != [(size,), (size,), (size, 2), (size, self.class_count)]:
+            raise ValueError("A tree's nodes point outside it.")
+        is_inner = nodes.children[:, 0] >= 0
+        children, own = nodes.children[is_inner], owners[is_inner, None]
+        if ((children < 0) | (children >= self.sizes_[own])).any():
+            raise ValueError("A tree's nodes point outside it.")
+        inner, leaves = (np.r_[0, np.cumsum(kind)] for kind in (is_inner, ~is_inner))
+        first = starts[owners]
+        numbers = np.where(is_inner, inner[:-1] - inner[first], ~(leaves[:-1] - leaves[first]))
+        return Trees(
+            self.n_features_in_,
+            np.diff(inner[starts]),
+            nodes.inputs[is_inner],
+            nodes.thresholds[is_inner],
+            numbers[starts[own] + children],
+            nodes.shares[~is_inner],
+        )
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
-        if x.shape[1] != self.n_features_in_:
-            raise ValueError("The rows do not fit the forest.")
-        total = np.zeros((len(x), self.class_count))
-        for tree in self.checked_trees:
-            _add_votes(x, tree, total)
-        return total / total.sum(axis=1, keepdims=True)
+        total = self.forest.sums(x, self.class_count)
+        return (total / total.sum(axis=0)).T
 
 
 class RandomForest(Forest):

@@ -1,8 +1,13 @@
 import lightgbm
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
+import idsbench
 from idsbench.kernels.boosted_trees import BoostedTrees
+from idsbench.models.forests import RandomForest
+from idsbench.support.rows import Rows
 
 
 def trained(classes, leaves, rows=3000):
@@ -42,3 +47,30 @@ def test_nodes_that_point_outside_their_tree_are_refused(key, value):
     head, _, rest = model.booster_.model_to_string().partition(f"\n{key}=")
     with pytest.raises(ValueError, match="outside"):
         BoostedTrees.from_text(f"{head}\n{key}={value} {rest.partition(' ')[2]}").probabilities(x)
+
+
+@pytest.mark.parametrize("depth", [1, 6, 32])
+def test_a_forest_equals_scikit_learns_trees_whether_swept_or_walked(depth):
+    rng = np.random.default_rng(depth)
+    x, y = rng.normal(size=(6000, 5)).astype(np.float32), rng.integers(3, size=6000)
+    forest, new = RandomForest(trees=3, depth=depth).fit(x, y, Rows(x, y)), np.r_[x[:700], x[700:1500] * 1.1]
+    expected = []
+    for number in range(3):
+        rows, weights = np.unique(forest.bootstrap(y, number), return_counts=True)
+        tree = DecisionTreeClassifier(max_depth=depth, max_features="sqrt", random_state=number)
+        expected.append(tree.fit(x[rows], y[rows], weights).predict_proba(new))
+    assert (forest.sizes_.min() > 2000) == (depth == 32)
+    np.testing.assert_allclose(forest.predict_proba(new), np.mean(expected, axis=0), atol=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_gaps_and_infinities_are_scored_as_lightgbm_scores_what_fills_them():
+    x, _ = trained(2, 8, 600)
+    frame = pd.DataFrame(x[:, :3].astype(float), columns=["a", "b", "c"])
+    frame["label"] = np.where(x[:, 0] * x[:, 1] > 0, "dos", "benign")
+    frame.loc[::5, "a"], frame.loc[::7, "b"] = np.nan, np.inf
+    found = idsbench.run("model=lightgbm", "preprocessing=none", "figures=false", data=frame).detector
+    filled = frame[["a", "b", "c"]].to_numpy(copy=True)
+    filled[::5, 0], filled[::7, 1] = (found.encoder.features[at].scale.fills[at + 1] for at in (0, 1))
+    expected = lightgbm.Booster(model_str=found.model.text_).predict(filled.astype(np.float32))
+    np.testing.assert_allclose(found.predict(frame)["p_attack"], expected, atol=1e-12)

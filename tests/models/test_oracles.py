@@ -158,7 +158,8 @@ def test_nodes_that_point_outside_their_tree_are_refused(array, value):
 
 def test_forest_pa_turns_away_from_the_last_root():
     rows = noisy(2)
-    roots = [tree.inputs[0] for tree in ForestPA(trees=6).fit(rows.x, rows.y).checked_trees]
+    forest = ForestPA(trees=6).fit(rows.x, rows.y)
+    roots = forest.nodes_[0][forest.sizes_.cumsum() - forest.sizes_].tolist()
     assert (np.diff(roots) != 0).all()
     weights = penalties(np.repeat([[1, 2, 3]], 200, axis=0), np.random.default_rng(0))
     assert (np.diff(np.c_[weights.min(axis=0), weights.max(axis=0)].ravel()) > 0).all()
