@@ -32,8 +32,15 @@ def _apply(
     values: np.ndarray, fills: np.ndarray, knots: np.ndarray, levels: np.ndarray, clip: bool
 ) -> np.ndarray:
     out = np.empty(len(values), np.float32)
+    # Most columns have few distinct values, so the latest results are kept by their values' hashes.
+    recent, results = np.full(1024, np.nan), np.empty(1024, np.float32)
     for row in range(len(values)):
         value = values[row]
+        slot = np.float64(value).view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(54)
+        if recent[slot] == value:
+            out[row] = results[slot]
+            continue
+        recent[slot] = value
         value = _tamed(value) if np.isfinite(value) else fills[0 if value < 0 else 2 if value > 0 else 1]
         # A binary search without branches: flow data is too irregular to predict them.
         left, size = np.uint64(0), np.uint64(len(knots) - 1)
@@ -44,7 +51,7 @@ def _apply(
         right = left + np.uint64(1)
         along = (value - knots[left]) / (knots[right] - knots[left])
         along = min(max(along, 0.0), 1.0) if clip else min(max(along, -10 * HUGE), 10 * HUGE)
-        out[row] = levels[left] + along * (levels[right] - levels[left])
+        out[row] = results[slot] = levels[left] + along * (levels[right] - levels[left])
     return out
 
 
