@@ -53,6 +53,7 @@ protocol:
   validation_size: _default_
   calibration_size: _default_
   frequent_share: _default_
+  sample_rows: _default_
   paper_deduplicates: _default_
   paper_balances_first: _default_
 

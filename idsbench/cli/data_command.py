@@ -92,7 +92,7 @@ def _flows(description: Description, out: Path | None, force: bool) -> None:
         columns, notes = flow_columns(description, files)
     with replacing(out) as stream:
         write_flows(stream, columns, out.suffix.lower() == ".parquet")
-    console.say(f"{len(next(iter(columns.values()))):,} flows with {len(columns):,} columns are in {out}")
+    console.say(f"{sum(columns.sizes):,} flows with {len(columns):,} columns are in {out}")
     for note in notes:
         console.say(note, "yellow")
 

@@ -9,7 +9,7 @@ import xxhash
 from idsbench.data import demo
 from idsbench.data.dataset import Dataset, features_of
 from idsbench.data.description import Description
-from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.duplicates import also_in, first_of_a_kind, positions_of, without_duplicates
 from idsbench.data.features import check_named_columns, left_out_columns
 from idsbench.data.labelling import RuleMatches, labelled, unused_rules
 from idsbench.data.labels import UNLABELLED
@@ -17,10 +17,12 @@ from idsbench.data.leaks import lookup_guesses
 from idsbench.data.locate import Files
 from idsbench.data.reading import read_described
 from idsbench.readers.cells import Column, filled
+from idsbench.readers.columns import Columns
 from idsbench.readers.names import is_named
 from idsbench.support.parallel import parallel_map
+from idsbench.support.rows import stratified_cap
 
-SAMPLE_ROWS = 200_000
+SAMPLE_ROWS, LEAK_ROWS = 200_000, 2_000_000
 
 
 def _values(column: Column) -> np.ndarray:
@@ -32,15 +34,16 @@ def _counts(dataset: Dataset, rows: np.ndarray) -> dict[str, int]:
     return dict(zip(dataset.classes, counts.tolist(), strict=True))
 
 
-def _column_facts(columns: dict[str, Column]) -> dict:
-    constant = [name for name, column in columns.items() if len(pd.unique(_values(column))) == 1]
-    alike = defaultdict(list)
+def _column_facts(columns: Columns) -> dict:
+    constant, alike, infinite, gaps = [], defaultdict(list), {}, {}
     for name, column in columns.items():
-        if name not in constant:
+        values, gaps[name] = _values(column), int((~filled(column)).sum())
+        infinite[name] = int(np.isinf(values).sum())
+        if gaps[name] == len(values) or (values == values[0]).all():
+            constant.append(name)
+        else:
             words = tuple(column.categories) if isinstance(column, pd.Categorical) else ()
-            alike[xxhash.xxh3_128_digest(_values(column).astype(float) + 0.0), words].append(name)
-    infinite = {name: int(np.isinf(_values(column)).sum()) for name, column in columns.items()}
-    gaps = {name: int((~filled(column)).sum()) for name, column in columns.items()}
+            alike[xxhash.xxh3_128_digest(np.add(values, 0.0, dtype=float)), words].append(name)
     return {
         "features": len(columns),
         "feature_names": list(columns),
@@ -75,25 +78,24 @@ def audit_without_labels(description: Description, files: Files, cause: str) -> 
         "rows": sum(table.file_rows),
         "left_out": left_out,
         **_column_facts(columns),
-        "words_among_numbers": {
-            name: int(filled(words).sum()) for name, words in table.words.items() if name in columns
-        },
+        "words_among_numbers": {name: count for name, count in table.bad_cells.items() if name in columns},
     }
 
 
 def audit(dataset: Dataset, overlaps: list[dict], seed: int) -> dict:
     y, columns = dataset.y, dataset.columns
-    labelled = np.flatnonzero(y >= 0)
+    labelled = positions_of(y >= 0)
     training, test = labelled[labelled < dataset.training_rows], labelled[labelled >= dataset.training_rows]
-    ids = row_ids(columns.values())
+    ids = dataset.row_ids(columns)
     distinct = without_duplicates(training, ids, y)
-    contested = distinct[pd.Index(ids[distinct]).duplicated()]
-    sample = np.random.default_rng(seed).permutation(training)[:SAMPLE_ROWS]
+    contested = distinct[~first_of_a_kind(distinct, ids, np.zeros_like(y))]
+    sample = np.random.default_rng(seed).permutation(training)[:SAMPLE_ROWS].copy()
     accuracies = parallel_map(
-        lambda column: float(np.mean(lookup_guesses(column[sample], y[sample]) == y[sample][1::2])),
-        columns.values(),
+        lambda column: float(np.mean(lookup_guesses(column, y[sample]) == y[sample][1::2])),
+        columns.take(sample).values(),
     )
-    leaks = dataset.leaks(columns, training)
+    judged = training[stratified_cap(y[training], LEAK_ROWS, seed)]
+    leaks = dataset.leaks(columns.take(judged), judged)
     return {
         "name": dataset.description.name,
         "synthetic": dataset.synthetic,
@@ -102,7 +104,7 @@ def audit(dataset: Dataset, overlaps: list[dict], seed: int) -> dict:
         "extractor": dataset.extractor,
         "rules": dataset.rules,
         "rows": len(dataset),
-        "groups": None if dataset.groups is None else len(np.unique(dataset.groups)),
+        "groups": None if dataset.groups is None else int(dataset.groups.max()) + 1,
         "classes": {"training": _counts(dataset, training), "test": _counts(dataset, test)},
         "unlabelled": int((y == UNLABELLED).sum()),
         "duplicates": len(training) - len(distinct),

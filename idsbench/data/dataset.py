@@ -11,7 +11,7 @@ import pandas as pd
 
 from idsbench.data import demo
 from idsbench.data.description import Description
-from idsbench.data.duplicates import row_ids
+from idsbench.data.duplicates import row_ids, stored_row_ids
 from idsbench.data.features import check_named_columns, left_out_columns
 from idsbench.data.labelling import RuleMatches, in_path, labelled, unused_rules
 from idsbench.data.labels import assign_classes, benign_labels, one_spelling
@@ -20,8 +20,8 @@ from idsbench.data.locate import Files, locate
 from idsbench.data.reading import read_described
 from idsbench.data.rules import rules_of
 from idsbench.data.times import Times, flow_times
-from idsbench.readers.cells import Column, as_text, filled
-from idsbench.readers.column_types import typed_on
+from idsbench.readers.cells import Column, as_text, text_of, used_words
+from idsbench.readers.columns import Columns
 from idsbench.readers.letter_case import case_matters, in_lower_case
 from idsbench.readers.names import is_named
 from idsbench.readers.table import FlowTable
@@ -31,6 +31,7 @@ from idsbench.support.fingerprints import fingerprint
 # The keys that the first release lacked, with the values at which they change nothing.
 LATER_KEYS: dict[str, Any] = {"rename": {}, "features": "all", "label_in_path": None, "rules": [], "time": []}
 CLOCK_KEYS = ("day_first", "day_starts")
+CASE_ROWS = 2**20
 
 
 class Target(NamedTuple):
@@ -46,7 +47,7 @@ class Dataset:
     """Rows of the training files, then rows of the test files."""
 
     description: Description  # With the label column and the benign labels settled.
-    columns: dict[str, Column]  # The features.
+    columns: Columns  # The features. Only labels, groups and times are in memory.
     y: np.ndarray  # Positions in `classes`; IGNORED or UNLABELLED for rows that have none.
     classes: list[str]  # Benign first.
     kinds: pd.Categorical  # Each row's label as written: its attack type.
@@ -58,7 +59,7 @@ class Dataset:
     identity: str
     files: list[Any]
     left_out: dict[str, str]  # Why each of the other columns is no feature.
-    words: dict[str, pd.Categorical]  # For a numeric feature, the words that became gaps in it.
+    bad_cells: dict[str, int]  # For a numeric feature, how many words became gaps in it.
     notes: list[str]
     extractor: str
     rules: list[RuleMatches]
@@ -72,10 +73,6 @@ class Dataset:
     def has_test_file(self) -> bool:
         return len(self) > self.training_rows and not self.target
 
-    @property
-    def bad_cells(self) -> dict[str, int]:
-        return {name: int(filled(words).sum()) for name, words in self.words.items()}
-
     def source_rows(self, positions: np.ndarray) -> np.ndarray:
         """Positions among the rows of the training files, or of the test files."""
         return np.where(positions >= self.training_rows, positions - self.training_rows, positions)
@@ -83,23 +80,17 @@ class Dataset:
     def labels_of(self, rows: np.ndarray) -> list[str]:
         return sorted(_present(self.kinds[rows]))
 
-    def typed_on(self, rows: np.ndarray) -> dict[str, Column]:
-        """The features, each numeric or text as the given rows alone would make it."""
-        return {name: typed_on(rows, column, self.words.get(name)) for name, column in self.columns.items()}
-
     def row_ids(self, names: Iterable[str]) -> np.ndarray:
         """The same number for rows that are equal in these features, whichever type each is given."""
-        names = list(names)
-        words = [self.words[name] for name in names if name in self.words]
-        return row_ids([*(self.columns[name] for name in names), *words])
+        return stored_row_ids(self.columns.only(names))
 
     def leaks(self, columns: dict[str, Column], rows: np.ndarray) -> ColumnLeaks:
-        """Of the given features and rows. One that `dataset.keep` names is at most suspicious."""
-        return find_leaks(columns, rows, self.y[rows] > 0, self.labels_of(rows), self.description.keep)
+        """Of features taken from the given rows. One that `dataset.keep` names is at most suspicious."""
+        return find_leaks(columns, self.y[rows] > 0, self.labels_of(rows), self.description.keep)
 
 
 def _present(labels: pd.Categorical) -> list[str]:
-    return list(labels.categories[np.flatnonzero(np.bincount(labels.codes))])
+    return list(labels.categories[used_words(labels)])
 
 
 def _attack_kinds(
@@ -109,26 +100,23 @@ def _attack_kinds(
     if not description.attack_in_path:
         return labels
     attacks = [in_path(description.attack_in_path, name) for name in names]
-    codes, kinds = pd.factorize(np.array([*labels.categories, *attacks], dtype=object))
     unnamed = labels.categories.isin(description.unnamed_attacks)[labels.codes]
-    return pd.Categorical.from_codes(
-        codes[np.where(unnamed, len(labels.categories) + file_of_row, labels.codes)], kinds
-    )
+    codes = np.where(unnamed, len(labels.categories) + file_of_row, labels.codes)
+    return text_of(codes, [*labels.categories, *attacks])
 
 
 def _groups(
     description: Description, table: FlowTable, file_of_row: np.ndarray, names: list[str]
 ) -> tuple[np.ndarray | None, np.ndarray]:
     """Each row's group, if there are groups, and its series."""
-    named = [column for name, column in table.columns.items() if is_named(name, description.group)]
-    keys = [as_text(column).codes for column in named]
+    keys = [as_text(table.columns[name]).codes for name in table.columns if is_named(name, description.group)]
     if description.group_in_path:
         of_file = np.array([in_path(description.group_in_path, name) for name in names])
         keys.append(pd.factorize(of_file)[0][file_of_row])
     if not keys:
-        return None, file_of_row
-    groups = pd.MultiIndex.from_arrays(keys).factorize()[0]
-    return groups, pd.factorize(groups * len(table.file_rows) + file_of_row)[0]
+        return None, file_of_row.astype(np.min_scalar_type(len(table.file_rows)))
+    groups = row_ids(keys)
+    return groups, row_ids([groups, file_of_row])
 
 
 def _recognised(description: Description, names: list[str], table: FlowTable) -> list[str]:
@@ -152,16 +140,13 @@ def data_identity(description: Description, files: Files, with_time: bool = Fals
     return fingerprint([files.identity(), [Description.__module__, Description.__name__, stated]])
 
 
-def features_of(table: FlowTable, left_out: Iterable[str]) -> dict[str, Column]:
-    """Text is in lower case, unless the first file shows that case matters in its column."""
-    first_rows = next(filter(None, table.file_rows))
-    return {
-        name: column
-        if isinstance(column, np.ndarray) or case_matters(name, column[:first_rows])
-        else in_lower_case(column)
-        for name, column in table.columns.items()
-        if name not in left_out
-    }
+def features_of(table: FlowTable, left_out: Iterable[str]) -> Columns:
+    """Text is in lower case, unless the first file's first rows show that case matters in its column."""
+    columns = table.columns.only(name for name in table.columns if name not in left_out)
+    first_rows = slice(min(next(filter(None, table.file_rows)), CASE_ROWS))
+    texts = columns.take(first_rows, [name for name in columns if name in columns.text])
+    cased = {name for name, text in texts.items() if case_matters(name, as_text(text))}
+    return columns.changed(lambda name, column: column if name in cased else in_lower_case(column))
 
 
 def load_dataset(
@@ -188,7 +173,9 @@ def dataset_in(
     labels = one_spelling(
         written, training_rows, f"The label column {label!r} of {where}" if label else where
     )
-    kinds = _attack_kinds(description, labels, file_of_row, names).remove_unused_categories()
+    kinds = _attack_kinds(description, labels, file_of_row, names)
+    used = used_words(kinds)
+    kinds = kinds if used.all() else kinds.remove_categories(kinds.categories[~used])
     trained = _present(kinds[:training_rows])
     benign = benign_labels(description, trained)
     description = replace(description, label=description.label or ([label] if label else []), benign=benign)
@@ -208,7 +195,7 @@ def dataset_in(
         identity=identity,
         files=files.facts(table.file_rows, description.releases),
         left_out=left_out,
-        words={name: in_lower_case(words) for name, words in table.words.items() if name in columns},
+        bad_cells={name: count for name, count in table.bad_cells.items() if name in columns},
         notes=[
             *filter(None, [description.note]),
             *files.notes,

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from idsbench.readers.cells import Column
+from idsbench.readers.columns import Columns
 from idsbench.readers.extractors import usual_role
 from idsbench.readers.table import FlowTable
 
@@ -83,5 +84,5 @@ def demo_table(flows: int, with_time: bool = False) -> FlowTable:
         for name, cells in frame.drop(columns=unread).items()
     }
     return FlowTable(
-        columns, [flows], unread, {}, {name: role for name in frame if (role := usual_role(name))}
+        Columns.of(columns), [flows], unread, {}, {name: role for name in frame if (role := usual_role(name))}
     )

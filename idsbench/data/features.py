@@ -2,7 +2,7 @@
 
 from idsbench.data import demo
 from idsbench.data.description import Description
-from idsbench.data.identifiers import identifier_content
+from idsbench.data.identifiers import identifier_content, sampled_rows
 from idsbench.data.labels import may_be_label
 from idsbench.data.leaks import is_label_like
 from idsbench.readers.basic import BASIC
@@ -49,9 +49,12 @@ def left_out_columns(
         if name != label
     }
     first_rows = next(filter(None, table.file_rows))
-    for name, column in table.columns.items():
-        is_open = name != label and not reasons[name] and not is_named(name, description.keep)
-        if is_open and judge_content and description.features != "basic":
-            content = identifier_content(name, in_lower_case(column[:first_rows]))
+    undecided = [
+        n for n in table.columns if n != label and not reasons[n] and not is_named(n, description.keep)
+    ]
+    if judge_content and description.features != "basic":
+        sample, head = (table.columns.take(rows, undecided) for rows in sampled_rows(first_rows))
+        for name in undecided:
+            content = identifier_content(name, in_lower_case(sample[name]), head[name], first_rows)
             reasons[name] = content and f"identifier: {content}"
     return {name: reason for name, reason in reasons.items() if reason}

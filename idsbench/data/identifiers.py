@@ -100,11 +100,11 @@ def _runs_on(name: str, head: np.ndarray, spread: np.ndarray) -> bool:
     return bool(np.ptp(inner) and abs(np.corrcoef(places, inner / abs(inner).max())[0, 1]) > 0.99)
 
 
-def _are_row_numbers(values: np.ndarray, column: np.ndarray) -> bool:
+def _are_row_numbers(values: np.ndarray, rows: int) -> bool:
     """Distinct, and leaving few numbers out; the rows may have been shuffled."""
     if len(np.unique(values)) < 0.99 * len(values):
         return False
-    return bool((np.diff(values) > 0).all() or np.ptp(values) < 2 * len(column))
+    return bool((np.diff(values) > 0).all() or np.ptp(values) < 2 * rows)
 
 
 def _known(values: np.ndarray) -> np.ndarray:
@@ -112,9 +112,16 @@ def _known(values: np.ndarray) -> np.ndarray:
     return values[np.isfinite(values) & (values != 0)].astype(float)
 
 
-def identifier_content(name: str, column: Column) -> str | None:
-    """What a column of one file holds, if that identifies rows or hosts. A few odd cells change nothing."""
-    sample = column[:: max(1, len(column) // SAMPLE_ROWS)]
+def sampled_rows(rows: int) -> tuple[np.ndarray, slice]:
+    """Of a file with this many: rows that are spread evenly over it, and its first ones."""
+    return np.arange(0, rows, max(1, rows // SAMPLE_ROWS)), slice(min(rows, SAMPLE_ROWS))
+
+
+def identifier_content(name: str, sample: Column, head: Column, rows: int) -> str | None:
+    """What a column of one file holds, if that identifies rows or hosts. A few odd cells change nothing.
+
+    It is judged on the `sampled_rows`.
+    """
     if isinstance(sample, pd.Categorical):
         return _text_content(sample)
     values = _known(sample)
@@ -124,10 +131,10 @@ def identifier_content(name: str, column: Column) -> str | None:
     if _are_epoch_times(values) or (whole and _are_compact_dates(values)):
         return "timestamps"
     if whole and not _has_word(name, MEASURE_WORDS) and len(values) > len(sample) / 2:
-        if _are_row_numbers(values, np.asarray(column)):
+        if _are_row_numbers(values, rows):
             return "row numbers"
         if _are_addresses(values):
             return "addresses"
         if _are_ports(values):
             return "ports"
-    return "a clock or counter" if _runs_on(name, _known(np.asarray(column[:SAMPLE_ROWS])), values) else None
+    return "a clock or counter" if _runs_on(name, _known(np.asarray(head)), values) else None

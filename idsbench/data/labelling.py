@@ -38,15 +38,16 @@ def in_path(pattern: str, name: str) -> str:
 def labelled(description: Description, table: FlowTable, paths: list[str], where: str) -> Labelled:
     """Rules come first. The path comes next, unless the files have the column that `label` names."""
     if RULE in table.columns:
-        columns, names = dict(table.columns), [rule.label for rule in rules_of(description)]
-        numbers = np.asarray(columns.pop(RULE)).astype(int)
+        columns = table.columns.only(name for name in table.columns if name != RULE)
+        names = [rule.label for rule in rules_of(description)]
+        numbers = np.asarray(table.columns[RULE]).astype(np.int32)
         counts = np.bincount(numbers, minlength=len(names)).tolist()
         matches = [RuleMatches(label=name, flows=count) for name, count in zip(names, counts, strict=False)]
         labels = text_of(numbers, [*names, *description.benign[:1], "benign"])
         return Labelled(replace(table, columns=columns), None, labels, matches)
     has_column = description.label and any(may_be_label(description, name) for name in table.columns)
     if description.label_in_path and paths and not has_column:
-        file_of_row = np.repeat(np.arange(len(paths)), table.file_rows)
+        file_of_row = np.repeat(np.arange(len(paths), dtype=np.int32), table.file_rows)
         labels = text_of(file_of_row, [in_path(description.label_in_path, path) for path in paths])
         return Labelled(table, None, labels, [])
     column = label_column(description, table.names, where)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from idsbench.data.description import Description
 from idsbench.data.leaks import LABEL_NAMES
-from idsbench.readers.cells import GAPS
+from idsbench.readers.cells import GAPS, text_of
 from idsbench.readers.extractors import extractor_of
 from idsbench.readers.limits import check_limit
 from idsbench.readers.names import column_key, is_named, label_key
@@ -90,8 +90,7 @@ def one_spelling(labels: pd.Categorical, deciding: int, subject: str) -> pd.Cate
         key, dashed = label_key(written), normalize("NFC", written).replace("\ufffd", "-").replace("–", "-")
         spelling.setdefault(key, key if key.lstrip("-").isdigit() else dashed)
         check_limit(subject, "labels", len(spelling))
-    codes, names = pd.factorize(labels.categories.map(lambda written: spelling[label_key(written)]))
-    return pd.Categorical.from_codes(codes[labels.codes], pd.Index(names, dtype=object))
+    return text_of(labels.codes, [spelling[label_key(written)] for written in labels.categories])
 
 
 def benign_labels(description: Description, labels: list[str]) -> list[str]:
@@ -165,7 +164,7 @@ def assign_classes(
     )
     check_limit(where, "classes", len(classes))
     absent = {kind: UNLABELLED if is_unlabelled(description, kind) else IGNORED for kind in families}
-    numbers = np.array([classes.index(named[kind]) if kind in named else absent[kind] for kind in families])
+    numbers = np.array([classes.index(named[k]) if k in named else absent[k] for k in families], np.int16)
     return classes, numbers[kinds.codes], pd.Categorical(list(families.values()))[kinds.codes]
 
 

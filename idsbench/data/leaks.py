@@ -119,11 +119,11 @@ def _attack_flag(column: Column, attack: np.ndarray) -> np.ndarray | None:
 
 
 def find_leaks(
-    columns: Mapping[str, Column], rows: np.ndarray, attack: np.ndarray, labels: list[str], kept: list[str]
+    columns: Mapping[str, Column], attack: np.ndarray, labels: list[str], kept: list[str]
 ) -> ColumnLeaks:
-    """Judge each column on the given rows alone. `attack` marks their attacks; `kept` columns stay."""
+    """`attack` marks the rows that are attacks; `kept` columns stay."""
     sides = np.bincount(attack, minlength=2)
-    if len(rows) < LEAST_ROWS or sides.min() < 2:
+    if len(attack) < LEAST_ROWS or sides.min() < 2:
         return ColumnLeaks([], {})
     quotas = np.minimum(sides, SAMPLE_ROWS)
     drawn = np.flatnonzero(draw_per_class(attack, quotas, np.random.default_rng(0)))
@@ -131,13 +131,13 @@ def find_leaks(
 
     def judge(name: str) -> tuple[bool, float, np.ndarray | None]:
         """All rows are looked at only where the sample gives cause."""
-        column, sample = columns[name], columns[name][rows[drawn]]
+        column, sample = columns[name], columns[name][drawn]
         accuracy = _balanced_accuracy(sample, attack[drawn])
-        is_copy = _restates_the_side(sample, attack[drawn]) and _restates_the_side(column[rows], attack)
+        is_copy = _restates_the_side(sample, attack[drawn]) and _restates_the_side(column, attack)
         if hints_at_label(name, labels):
-            is_copy = is_copy or accuracy >= NEARLY_ALL or _annotates_one_side(column[rows], attack)
+            is_copy = is_copy or accuracy >= NEARLY_ALL or _annotates_one_side(column, attack)
         may_be_flag = _attack_flag(sample, attack[drawn]) is not None
-        return is_copy, accuracy, _attack_flag(column[rows], attack) if may_be_flag else None
+        return is_copy, accuracy, _attack_flag(column, attack) if may_be_flag else None
 
     judged = dict(zip(columns, parallel_map(judge, columns), strict=True))
     disguised = {name for name, (is_copy, _, _) in judged.items() if is_copy}

@@ -4,13 +4,12 @@ The flows of one burst or session differ in their last digits only. Split row by
 each test row's twin, and seems perfect even if the labels are noise.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
 from idsbench.readers.cells import Column
+from idsbench.readers.columns import Columns
 from idsbench.support.parallel import blocks, parallel_map, serial_libraries
 
 TEST_ROWS, TRAINING_CELLS, FILE_NEIGHBOURS = 400, 2**21, 8
@@ -38,18 +37,15 @@ def _coordinate(values: Column) -> np.ndarray:
     return (placed - placed.mean()) / (placed.std() or 1.0)
 
 
-def near_duplicates(
-    columns: Iterable[Column], y: np.ndarray, train: np.ndarray, test: np.ndarray
-) -> NearDuplicates:
+def near_duplicates(columns: Columns, y: np.ndarray, train: np.ndarray, test: np.ndarray) -> NearDuplicates:
     """On a sample of the `train` and `test` rows, which are sorted positions."""
-    rng, columns = np.random.default_rng(0), list(columns)
+    rng = np.random.default_rng(0)
     test = rng.choice(test, min(len(test), TEST_ROWS), replace=False)
     # A sample of a large file would miss the twins, which mostly lie close by.
     close_by = np.searchsorted(train, test)[:, None] + np.arange(-FILE_NEIGHBOURS, FILE_NEIGHBOURS)
     drawn = rng.choice(train, min(len(train), TRAINING_CELLS // max(40, len(columns))), replace=False)
     train = np.union1d(drawn, train[close_by.clip(0, len(train) - 1)])
-    rows = np.r_[train, test]
-    x = np.column_stack(parallel_map(lambda column: _coordinate(column[rows]), columns))
+    x = np.column_stack(parallel_map(_coordinate, columns.take(np.r_[train, test]).values()))
     known, queries = x[: len(train)], x[len(train) :]
     lengths = np.square(known).sum(axis=1)
     pairs = known[rng.integers(len(known), size=(2, 1000))]

@@ -10,12 +10,13 @@ from idsbench.data.locate import Files
 from idsbench.data.rules import RULE, rules_of, with_rule_numbers
 from idsbench.data.times import tells_time
 from idsbench.readers.blocks import Block
-from idsbench.readers.cache import cached_table
+from idsbench.readers.cache import cached_table, temporary_table
 from idsbench.readers.extractors import FIELDS
 from idsbench.readers.names import is_named
 from idsbench.readers.reading import Reading
 from idsbench.readers.sources import FrameSource
-from idsbench.readers.table import FlowTable, read_table
+from idsbench.readers.store import Store
+from idsbench.readers.table import Contents, FlowTable, read_table
 from idsbench.support.fingerprints import fingerprint
 
 DECIDING_KEYS = (
@@ -67,12 +68,12 @@ def read_described(
         ]
         return replace(block, columns={key: block.columns[key] for key in kept})
 
-    def read() -> FlowTable:
+    def read(store: Store) -> Contents:
         decimal, is_basic = DECIMAL_MARKS[description.decimal], description.features == "basic"
         reading = Reading(is_text, is_needed, description.columns, decimal, description.rename, is_basic)
-        return read_table(files.training, files.test, reading, finish if rules else None)
+        return read_table(files.training, files.test, reading, store, finish if rules else None)
 
     if with_identifiers or isinstance(files.training[0], FrameSource):  # There is no parsing to save.
-        return read()
+        return temporary_table(read)
     settings = [getattr(description, key) for key in DECIDING_KEYS]
     return cached_table(fingerprint([files.identity(), settings, rules, with_time]), read)

@@ -11,6 +11,7 @@ from idsbench.readers.names import is_named
 from idsbench.readers.table import FlowTable
 from idsbench.readers.times import HALF_DAY, YEAR_LAST, read_times, whole_time
 from idsbench.support.errors import UserError, listed
+from idsbench.support.parallel import parallel_map
 
 EPOCH = pd.Timestamp(0, tz="UTC")
 
@@ -43,10 +44,10 @@ def _day_first(description: Description, turned: pd.Series, subject: str) -> boo
     )
 
 
-def _check_clock(turned: pd.Series, times: pd.Series, subject: str) -> None:
+def _check_clock(examples: pd.DataFrame, subject: str) -> None:
     """A day that runs from 1:00 to 12:59 was most likely written without AM and PM."""
-    hours = times[turned.index[~turned.str.contains(HALF_DAY)]].dt.hour
-    by_day = hours.groupby(times.dt.floor("D")).agg(["min", "max"])
+    turned, hours = examples["text"], examples["hour"].dt.hour
+    by_day = hours.groupby(examples["hour"].dt.floor("D")).agg(["min", "max"])
     if hours.between(1, 12).all() and ((by_day["min"] < 7) & (by_day["max"] > 7)).any():
         raise UserError(
             f"{subject} has only hours from 1 to 12, without AM and PM, so {turned[hours.idxmin()]!r} could "
@@ -55,20 +56,45 @@ def _check_clock(turned: pd.Series, times: pd.Series, subject: str) -> None:
         )
 
 
+def _year_last(written: pd.Series) -> pd.Series:
+    return written[written.str.match(YEAR_LAST)]
+
+
 def flow_times(description: Description, table: FlowTable, where: str) -> Times:
+    """A piece at a time, since nearly every row has a text of its own."""
     names = [name for name in table.columns if tells_time(description, name, table.roles.get(name))]
     if not names:
         raise UserError(f"{where} has no column of times with a usual name. Name one with dataset.time.")
-    text = whole_time([as_text(table.columns[name]) for name in names]).remove_unused_categories()
-    subject, written = f"The column {names[0]!r} of {where}", pd.Series(text.categories, dtype="str")
-    turned = written[written.str.match(YEAR_LAST)]
-    day_first = _day_first(description, turned, subject)
-    times = read_times(written, day_first, description.day_starts or 0, days_suffice=True)
-    unread = written[times.isna() & ~written.isin(["", "-"])]
-    if len(unread) and not (numbers := as_numbers(text))[1]:
-        return Times(numbers[0].astype(float), is_calendar=False)
-    if len(unread):
-        raise UserError(f"{subject} has {unread.iloc[0]!r}, which is no date or time. See dataset.time.")
-    if description.day_starts is None:
-        _check_clock(turned, times, subject)
-    return Times((times - EPOCH).dt.total_seconds().to_numpy()[text.codes], is_calendar=True)
+    columns, subject = table.columns.only(names), f"The column {names[0]!r} of {where}"
+    pieces, values = range(len(columns.sizes)), np.empty(columns.edges[-1])
+
+    def read(piece: int) -> tuple[pd.Categorical, pd.Series]:
+        text = whole_time(list(map(as_text, columns.piece(piece).values()))).remove_unused_categories()
+        return text, pd.Series(text.categories, dtype="str")
+
+    def dates(piece: int) -> pd.Series:
+        turned = _year_last(read(piece)[1])
+        return turned[~turned.str.replace(YEAR_LAST + ".*", r"\1/\2", regex=True).duplicated()]
+
+    day_first = _day_first(description, pd.concat(parallel_map(dates, pieces), ignore_index=True), subject)
+    hours = []
+    for piece in pieces:
+        text, written = read(piece)
+        times = read_times(written, day_first, description.day_starts or 0, days_suffice=True)
+        if len(unread := written[times.isna() & ~written.isin(["", "-"])]):
+            break
+        values[columns.span(piece)] = (times - EPOCH).dt.total_seconds().to_numpy()[text.codes]
+        turned = _year_last(written)
+        plain = turned[~turned.str.contains(HALF_DAY)]
+        hours.append(
+            pd.DataFrame({"text": plain, "hour": times[plain.index].dt.floor("h")}).drop_duplicates("hour")
+        )
+    else:
+        if description.day_starts is None:
+            _check_clock(pd.concat(hours, ignore_index=True), subject)
+        return Times(values, is_calendar=True)
+    for piece in pieces:
+        values[columns.span(piece)], words = as_numbers(read(piece)[0])
+        if words:
+            raise UserError(f"{subject} has {unread.iloc[0]!r}, which is no date or time. See dataset.time.")
+    return Times(values, is_calendar=False)

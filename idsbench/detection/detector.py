@@ -153,7 +153,7 @@ class Detector:
             if not (block.sparse and done):
                 self._check_columns(block, reading)
             columns, bad_cells = self._features(block, is_strict=not (reading.bad_lines and done))
-            x = self.encoder.transform(columns, np.arange(block.rows))
+            x = self.encoder.transform(columns)
             if self.window:
                 if block.source != source:
                     source, past = block.source, Past(self.window, x.shape[1])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from idsbench.support.errors import UserError, listed
+from idsbench.support.parallel import blocks
 
 Metrics = dict[str, float | None]
 
@@ -14,7 +15,9 @@ def confusion(
     true: np.ndarray, predicted: np.ndarray, classes: int, flows: np.ndarray | None = None
 ) -> np.ndarray:
     """A row for each true class."""
-    cells = np.bincount(true * classes + predicted, flows, classes**2).reshape(classes, classes)
+    cells = np.bincount(np.multiply(true, classes, dtype=int) + predicted, flows, classes**2).reshape(
+        classes, classes
+    )
     return cells if flows is None or flows.dtype.kind == "f" else cells.astype(int)
 
 
@@ -76,29 +79,37 @@ def per_class(matrix: np.ndarray) -> list[dict[str, float | None]]:
 
 def auc(scores: np.ndarray, positive: np.ndarray) -> float:
     """The chance that a positive row outscores a negative one, a tie counting half."""
-    fewer, more = np.sort(scores[positive]), np.sort(scores[~positive])
-    if not len(fewer) or not len(more):
+    marked, others = scores[positive], scores[~positive]
+    if not len(marked) or not len(others):
         return np.nan
-    beaten = np.searchsorted(more, fewer, "left").sum() + np.searchsorted(more, fewer, "right").sum()
-    return float(beaten / (2 * len(fewer) * len(more)))
+    marked.sort()
+    others.sort()
+    beaten = np.searchsorted(others, marked, "left").sum() + np.searchsorted(others, marked, "right").sum()
+    return float(beaten / (2 * len(marked) * len(others)))
 
 
-def _mean_auc(probabilities: np.ndarray, true: np.ndarray) -> float:
+def _mean_auc(probabilities: np.ndarray, true: np.ndarray, counts: np.ndarray | None) -> float:
+    def counted(values: np.ndarray) -> np.ndarray:
+        return values if counts is None else np.repeat(values, counts)
+
     classes = probabilities.shape[1]
-    areas = np.array([auc(probabilities[:, at], true == at) for at in range(classes == 2, classes)])
+    areas = np.array(
+        [auc(counted(probabilities[:, at]), counted(true == at)) for at in range(classes == 2, classes)]
+    )
     return np.nan if np.isnan(areas).all() else float(np.nanmean(areas))
 
 
 def squared_error(probabilities: np.ndarray, true: np.ndarray, weights: np.ndarray | None = None) -> float:
     """The Brier score from 0 to 2. A class of -1 is one that has no probability."""
-    given = probabilities[np.arange(len(true)), true] * (true >= 0)
-    squares = np.einsum("ij,ij->i", probabilities, probabilities) - 2 * given
+    squares = np.einsum("ij,ij->i", probabilities, probabilities)
+    for rows in blocks(len(true), 2**20):
+        squares[rows] -= 2 * probabilities[rows][np.arange(len(true[rows])), true[rows]] * (true[rows] >= 0)
     return max(0.0, float(1 + np.average(squares, weights=weights)))
 
 
-def _brier(probabilities: np.ndarray, true: np.ndarray) -> float:
+def _brier(probabilities: np.ndarray, true: np.ndarray, counts: np.ndarray | None) -> float:
     """As in scikit-learn, the binary score is halved to lie between 0 and 1."""
-    return squared_error(probabilities, true) / (2 if probabilities.shape[1] == 2 else 1)
+    return squared_error(probabilities, true, counts) / (2 if probabilities.shape[1] == 2 else 1)
 
 
 @dataclass(frozen=True)
@@ -107,7 +118,8 @@ class Metric:
 
     title: str
     of_confusion: Callable[[np.ndarray], np.ndarray] | None = None  # Of one matrix, or a stack.
-    of_probabilities: Callable[[np.ndarray, np.ndarray], float] | None = None  # And of the true classes.
+    # And of the true classes, and of how often each row counts if not once.
+    of_probabilities: Callable[[np.ndarray, np.ndarray, np.ndarray | None], float] | None = None
     pattern: str = "{:.2%}"
     lower_is_better: bool = False
     in_terminal: bool = True
@@ -145,9 +157,11 @@ def from_confusion(matrix: np.ndarray) -> Metrics:
     return {name: number(value) for name, value in overall(matrix).items()}
 
 
-def all_metrics(true: np.ndarray, predicted: np.ndarray, probabilities: np.ndarray) -> Metrics:
-    found = from_confusion(confusion(true, predicted, probabilities.shape[1]))
+def all_metrics(
+    true: np.ndarray, predicted: np.ndarray, probabilities: np.ndarray, counts: np.ndarray | None = None
+) -> Metrics:
+    found = from_confusion(confusion(true, predicted, probabilities.shape[1], counts))
     for name, metric in METRICS.items():
         if metric.of_probabilities:
-            found[name] = number(metric.of_probabilities(probabilities, true))
+            found[name] = number(metric.of_probabilities(probabilities, true, counts))
     return found

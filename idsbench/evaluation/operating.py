@@ -56,14 +56,17 @@ def detection_curve(scores: np.ndarray, attack: np.ndarray) -> list[float | None
 def operating_summary(predictions: pd.DataFrame, classes: list[str]) -> Operating:
     attack = (predictions["true"] != classes[0]).to_numpy()
     alarm, seen = predictions["predicted"] != classes[0], predictions["seen"].to_numpy()
-    scores = predictions.reindex(columns=[f"p_{name}" for name in classes[1:]]).sum(axis=1).to_numpy()
+    scores = np.zeros(len(predictions))
+    for column in predictions.columns.intersection([f"p_{name}" for name in classes[1:]]):
+        scores += predictions[column].to_numpy()
     # An analyst sees every flow's alarm. No false one among n rows shows only that they are rarer than 1/n.
     flows = predictions["flows"]
     detected, false = (
         flows[side & alarm].sum() / (flows[side].sum() or np.nan) for side in (attack, ~attack)
     )
     false = false or 1 / (~attack).sum()
-    by_type = predictions[attack].assign(alarm=alarm).groupby(["type", "seen"])["alarm"].agg(["size", "mean"])
+    attacks = predictions[["type", "seen"]].assign(alarm=alarm)[attack]
+    by_type = attacks.groupby(["type", "seen"])["alarm"].agg(["size", "mean"])
 
     def among(rows: np.ndarray) -> Attacks:
         curve = detection_curve(scores[rows | ~attack], attack[rows | ~attack])

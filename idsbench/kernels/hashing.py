@@ -16,25 +16,59 @@ def _mixed(code: np.uint64, bits: np.uint64) -> np.uint64:
     return (code ^ (code >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(1)
 
 
+@compiled(inline="always")
+def _bits(value: np.float64) -> np.uint64:
+    """All gaps are equal, and so are the two zeros."""
+    return np.uint64(1) if np.isnan(value) else np.float64(value + 0.0).view(np.uint64)
+
+
 @compiled()
 def _add_column(hashes: np.ndarray, values: np.ndarray) -> None:
     for row in range(len(hashes)):
-        value = np.float64(values[row])
-        # All gaps are equal, and so are the two zeros.
-        bits = np.uint64(1) if np.isnan(value) else np.float64(value + 0.0).view(np.uint64)
-        hashes[row] = _mixed(hashes[row], bits)
+        hashes[row] = _mixed(hashes[row], _bits(np.float64(values[row])))
 
 
-def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
-    """Of 64 bits: among ten million distinct rows, two share one in about one table of 400,000."""
+@compiled()
+def _add_rows(hashes: np.ndarray, x: np.ndarray) -> None:
+    for first in range(0, len(x), 256):
+        for column in range(x.shape[1]):
+            for row in range(first, min(first + 256, len(x))):
+                hashes[row] = _mixed(hashes[row], _bits(np.float64(x[row, column])))
+
+
+def row_hashes(columns: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+    """Of columns, or a transposed matrix.
+
+    They have 64 bits: among ten million distinct rows, two share one in about one table of 400,000.
+    """
     hashes = np.zeros(len(columns[0]), np.uint64)
 
-    def add_columns(block: slice) -> None:
+    def add(block: slice) -> None:
+        if isinstance(columns, np.ndarray) and columns.dtype == np.float32:
+            _add_rows(hashes[block], np.ascontiguousarray(columns.T[block]))
+            return
         for values in columns:
-            _add_column(hashes[block], values[block].astype(np.float64))
+            kind = np.float32 if values.dtype == np.float32 else np.float64
+            _add_column(hashes[block], np.require(values[block], kind, ["C", "W"]))
 
-    parallel_map(add_columns, blocks(len(hashes), 2**14))
+    parallel_map(add, blocks(len(hashes), 2**15))
     return hashes
+
+
+@compiled()
+def numbered(hashes: np.ndarray) -> np.ndarray:
+    """The same number for equal hashes, counting up in order of first appearance, in 10 bytes a row."""
+    slots = np.uint64(len(hashes) * 3 // 2 + 1)
+    owners, ids, count = np.full(slots, -1, np.int32), np.empty(len(hashes), np.int32), 0
+    for row, code in enumerate(hashes):
+        slot = (code >> np.uint64(32)) * slots >> np.uint64(32)
+        while owners[slot] >= 0 and hashes[owners[slot]] != code:
+            slot = slot + np.uint64(1) if slot + np.uint64(1) < slots else np.uint64(0)
+        if owners[slot] < 0:
+            owners[slot], ids[row], count = row, count, count + 1
+        else:
+            ids[row] = ids[owners[slot]]
+    return ids
 
 
 @compiled()

@@ -95,6 +95,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """An unfitted copy, with other values for keys of the model's config."""
         return replace(self, **changes)
 
+    def for_sample(self, y: np.ndarray, stands_for: np.ndarray) -> Self:
+        """To fit on a sample with the labels `y`, in which a row of class c stands for `stands_for[c]` rows.
+
+        A model that can weigh rows returns a copy that does.
+        """
+        return self
+
     @property
     def class_count(self) -> int:
         return len(self.classes_)

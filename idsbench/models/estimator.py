@@ -56,6 +56,12 @@ class Estimator(Weighing):
         with blaming(self.estimator):
             return replace(self, estimator=clone(self.estimator).set_params(**changes), **own)
 
+    def for_sample(self, y: np.ndarray, stands_for: np.ndarray) -> Self:
+        """An estimator that sets weights of its own is left to do so."""
+        takes_weights = has_fit_parameter(self.estimator, "sample_weight")
+        is_free = takes_weights and not getattr(self.estimator, "class_weight", None)
+        return super().for_sample(y, stands_for) if is_free else self
+
     def learn(self, train: Rows, validation: Rows) -> None:
         self.fitted_ = seeded(self.estimator, self.seed)
         weights = {"sample_weight": self.class_weights(train.y)[train.y]} if self.class_weight else {}

@@ -36,8 +36,8 @@ def fold_frames(settings: Settings) -> list[FoldFrames]:
         classes = pd.Series(dataset.classes, dtype="str").array
         for fold in split_with_local_rows(dataset, settings).folds:
             inputs, parts, flows = normalize(stressed(dataset, fold, settings), fold, settings), {}, {}
-            for name, rows in inputs.parts.items():
-                index = pd.Index(dataset.source_rows(inputs.positions[name]), name="row")
+            for name, rows in inputs.all_parts().items():
+                index = pd.Index(dataset.source_rows(inputs.positions[name]), dtype=int, name="row")
                 labels = pd.Series(classes.take(rows.y), index, name="label")
                 parts[name] = (pd.DataFrame(rows.x, index, inputs.names), labels)
                 flows[name] = pd.Series(inputs.flows[name], index, name="flows")

@@ -6,19 +6,18 @@ import numpy as np
 import pandas as pd
 
 from idsbench.data.dataset import Dataset
-from idsbench.data.duplicates import also_in, row_ids, without_duplicates
+from idsbench.data.duplicates import also_in, first_of_a_kind, row_ids
 from idsbench.data.leaks import ColumnLeaks
 from idsbench.data.near_duplicates import NearDuplicates, near_duplicates
 from idsbench.data.repeats import with_copies
+from idsbench.pipeline.encoding import Encode, encoding
 from idsbench.pipeline.settings import Settings
 from idsbench.pipeline.stress import evading, flipped
 from idsbench.preprocessing.encoder import Encoder, fit_encoder
 from idsbench.preprocessing.window import Window, per_input, places
 from idsbench.protocols.pool import Pool
 from idsbench.protocols.split import PARTS, Fold
-from idsbench.readers.cells import as_numbers
-from idsbench.readers.column_types import with_words
-from idsbench.readers.extractors import usual_role
+from idsbench.readers.columns import Columns
 from idsbench.support.errors import UserError, listed
 from idsbench.support.rows import Rows, joined
 
@@ -37,8 +36,10 @@ def _fitted(flows: np.ndarray, y: np.ndarray, local: np.ndarray) -> np.ndarray:
 class Inputs:
     encoder: Encoder
     window: Window | None
-    # Train, validation, calibration and test. Labels are positions in the dataset's classes.
+    # Train, validation and calibration. Labels are positions in the dataset's classes.
     parts: dict[str, Rows]
+    test_y: np.ndarray
+    encode_test: Encode  # Of positions among the test rows, which may be too many to hold.
     positions: dict[str, np.ndarray]  # In the dataset; -1 for a row that a balancer made.
     flows: dict[str, np.ndarray]  # How many flows each row stands for.
     frequent: np.ndarray  # Positions among the training rows of those that were too frequent to be split.
@@ -69,6 +70,11 @@ class Inputs:
             if self.window
             else names
         )
+
+    def all_parts(self) -> dict[str, Rows]:
+        """With the test rows, all in memory."""
+        test = self.encode_test(self.encoder, np.arange(len(self.test_y)))
+        return self.parts | {"test": Rows(test, self.test_y.astype(int))}
 
     def for_fitting(self) -> tuple[Rows, Rows]:
         """Training and validation rows, with copies of those that stand for several flows.
@@ -105,7 +111,7 @@ def _balanced_then_split(dataset: Dataset, inputs: Inputs, settings: Settings) -
     """The DTO-WOA paper's order. Rows made from test rows end up in training, and the reverse."""
     assert settings.balancer
     protocol, rng = settings.protocol, np.random.default_rng(settings.seed)
-    pool, origins = settings.balancer.resample(joined(*inputs.parts.values()), inputs.categorical)
+    pool, origins = settings.balancer.resample(joined(*inputs.all_parts().values()), inputs.categorical)
     positions = np.where(origins < 0, -1, np.concatenate(list(inputs.positions.values()))[origins])
     units = np.arange(len(pool))
     everything = Pool(dataset, units, units[:0], pool.y, units, rng)
@@ -115,12 +121,18 @@ def _balanced_then_split(dataset: Dataset, inputs: Inputs, settings: Settings) -
     )
     ids = row_ids(pool.x.T)
     overlap = also_in(test, np.setdiff1d(units, test), ids)
+
+    def encode_test(encoder: Encoder, rows: np.ndarray) -> np.ndarray:
+        return pool.take(test[rows]).inputs(np.isin(inputs.encoder.names, encoder.names)[inputs.owners]).x
+
     return replace(
         inputs,
-        parts={name: pool.take(rows) for name, rows in parts.items()},
+        parts={name: pool.take(parts[name]) for name in inputs.parts},
+        test_y=pool.y[test],
+        encode_test=encode_test,
         positions={name: positions[rows] for name, rows in parts.items()},
         flows={name: np.ones(len(rows), np.int32) for name, rows in parts.items()},
-        test_repeats=~np.isin(test, without_duplicates(test, ids, pool.y)),
+        test_repeats=~first_of_a_kind(test, ids, pool.y),
         test_rows_in_training=int(overlap.sum()),
     )
 
@@ -139,51 +151,56 @@ def _check_window(dataset: Dataset, settings: Settings) -> None:
         raise UserError("Here a window needs each group's rows in order of time, or it would see the future.")
 
 
-def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
-    preprocessing, columns = settings.preprocessing, dataset.typed_on(fold.train)
-    leaks = dataset.leaks(columns, fold.train)
-    columns = {name: column for name, column in columns.items() if name not in leaks.disguised}
-    if not columns:
+def _fitted_encoder(
+    dataset: Dataset, columns: Columns, fold: Fold, y: np.ndarray, settings: Settings
+) -> tuple[Encoder, ColumnLeaks]:
+    """Leaks are judged on the true labels: flipped ones would hide a column that gives those away."""
+    taken = columns.take(fold.train)
+    leaks = dataset.leaks(taken, fold.train)
+    taken = {name: column for name, column in taken.items() if name not in leaks.disguised}
+    if not taken:
         raise UserError(
             f"The only features, {listed(leaks.disguised)}, give the label away. See dataset.keep."
         )
-    # Only now, since wrong labels would hide a column that gives the right ones away.
+    labels = y[fold.train].astype(int)
+    rows = _fitted(fold.flows[fold.train], labels, np.searchsorted(fold.train, fold.local))
+    return fit_encoder(taken, rows, labels[rows], settings.preprocessing, settings.seed), leaks
+
+
+def normalize(dataset: Dataset, fold: Fold, settings: Settings) -> Inputs:
+    preprocessing, columns = settings.preprocessing, dataset.columns.typed_on(fold.train)
     y = flipped(dataset.y, fold.train, fold.validation, settings.stress.flipped_labels, settings.seed)
-    local = np.searchsorted(fold.train, fold.local)
-    fitted = fold.train[_fitted(fold.flows[fold.train], y[fold.train], local)]
-    encoder = fit_encoder(columns, fitted, y[fitted], preprocessing, settings.seed)
-    for feature in (feature for feature in encoder.features if usual_role(feature.name) == "proto"):
-        column = feature.read(with_words(dataset.columns[feature.name], dataset.words.get(feature.name)))
-        columns[feature.name] = column if feature.categories else as_numbers(column)[0]
+    encoder, leaks = _fitted_encoder(dataset, columns, fold, y, settings)
     positions = {name: getattr(fold, name) for name in PARTS}
     window = Window(preprocessing.window, preprocessing.window_as) if preprocessing.window else None
-    if sum(map(len, positions.values())) * len(per_input(encoder.owners, window)) > MOST_CELLS:
+    known = PARTS[:-1]
+    if sum(len(positions[name]) for name in known) * len(per_input(encoder.owners, window)) > MOST_CELLS:
         raise UserError(
-            f"The model's inputs would exceed {MOST_CELLS:,} numbers. Set dataset.rows, or narrow them."
+            f"The model's inputs would exceed {MOST_CELLS:,} numbers. Lower protocol.sample_rows, or narrow "
+            "them."
         )
     if window:
         _check_window(dataset, settings)
         positions["train"], positions["validation"] = _past_warm_up(
             dataset, window, fold.train, fold.validation
         )
-        every_row = encoder.transform(columns, np.arange(len(dataset)))
-        x = {name: window.expand(every_row, dataset.series, rows) for name, rows in positions.items()}
-    else:
-        x = {name: encoder.transform(columns, rows) for name, rows in positions.items()}
-    if not np.ptp(x["train"], axis=0).any():
+    encode = encoding(columns, encoder, window, dataset.series)
+    parts = {name: Rows(encode(encoder, positions[name]), y[positions[name]].astype(int)) for name in known}
+    if not np.ptp(parts["train"].x, axis=0).any():
         raise UserError("Every feature is constant in the training rows, so there is nothing to learn from.")
-    parts = {name: Rows(x[name], y[rows]) for name, rows in positions.items()}
     inputs = Inputs(
         encoder=encoder,
         window=window,
         parts=parts,
+        test_y=y[fold.test],
+        encode_test=lambda encoder, rows: encode(encoder, fold.test[rows]),
         positions=positions,
         flows={name: fold.flows[rows] for name, rows in positions.items()},
         frequent=np.searchsorted(positions["train"], fold.frequent),
-        local=local,
+        local=np.searchsorted(fold.train, fold.local),
         test_repeats=fold.test_repeats,
         leaks=leaks,
-        near_duplicates=near_duplicates(columns.values(), dataset.y, fold.train, fold.test),
+        near_duplicates=near_duplicates(columns.only(encoder.names), dataset.y, fold.train, fold.test),
         test_rows_in_training=fold.test_rows_in_training,
     )
     return _balanced_then_split(dataset, inputs, settings) if settings.balances_first else inputs

@@ -29,10 +29,9 @@ def _with_local_rows(dataset: Dataset, fold: Fold, settings: Settings) -> Fold:
     local = shuffled[:count]
     if protocol.local_choice == "active" and count < len(shuffled):
         candidates = shuffled[: max(MOST_CANDIDATES, 2 * count)]
-        columns, no_labels = dataset.typed_on(candidates), np.zeros(len(candidates), int)
-        x = fit_encoder(columns, candidates, no_labels, Preprocessing(name="quantile")).transform(
-            columns, candidates
-        )
+        columns = dataset.columns.typed_on(np.sort(candidates)).take(candidates)
+        rows = np.arange(len(candidates))
+        x = fit_encoder(columns, rows, np.zeros_like(rows), Preprocessing(name="quantile")).transform(columns)
         local = candidates[actively_chosen(x, lambda rows: dataset.y[candidates[rows]], count, settings.seed)]
     return replace(fold, train=np.union1d(fold.train, local), local=np.sort(local))
 
@@ -55,4 +54,5 @@ def local_rows_alone(dataset: Dataset, fold: Fold, settings: Settings) -> Fold:
         frequent=nothing,
         frequent_shares=np.zeros(0),
         local=nothing,
+        stands_for=np.zeros(0),
     )

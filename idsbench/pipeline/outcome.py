@@ -1,7 +1,7 @@
 """What a run found: its predictions, and the facts of `result.json`. This is the `evaluate` stage."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,13 +9,13 @@ import pandas as pd
 from idsbench.data.dataset import Dataset
 from idsbench.data.duplicates import without_duplicates
 from idsbench.data.near_duplicates import NearDuplicates
-from idsbench.detection.detector import Detector, prediction_frame
+from idsbench.detection.detector import Detector
 from idsbench.detection.importance import permutation_importance
 from idsbench.evaluation import metrics
 from idsbench.evaluation.intervals import intervals
 from idsbench.evaluation.operating import operating_summary
 from idsbench.models.base import VALIDATION_ROWS
-from idsbench.models.prediction import Prediction
+from idsbench.pipeline.evaluated import ORDER, Evaluated, EvaluatedFold
 from idsbench.pipeline.inputs import Inputs
 from idsbench.pipeline.over_time import OverTime, over_time
 from idsbench.pipeline.result import Findings, FoldSummary, Frequent, Leaks, Searches, Stressed, Transferred
@@ -23,35 +23,17 @@ from idsbench.pipeline.settings import Settings
 from idsbench.pipeline.stress import Stress
 from idsbench.protocols.split import Split
 from idsbench.support.fingerprints import fingerprint
+from idsbench.support.memory import release_memory
 from idsbench.support.rows import Rows
 
 PROBES = 200
-
-
-class Evaluated(NamedTuple):
-    """In terms of the dataset's classes, of which a detector may know only some."""
-
-    true: np.ndarray
-    predicted: np.ndarray
-    probabilities: np.ndarray
-    positions: np.ndarray
-    flows: np.ndarray
-
-    def take(self, rows: np.ndarray) -> "Evaluated":
-        return Evaluated(*(values[rows] for values in self))
-
-    def metrics(self) -> dict[str, float | None]:
-        return metrics.all_metrics(self.true, self.predicted, self.probabilities)
-
-    def confusion(self, per_flow: bool = False) -> np.ndarray:
-        flows = self.flows if per_flow else None
-        return metrics.confusion(self.true, self.predicted, self.probabilities.shape[1], flows)
 
 
 @dataclass(frozen=True)
 class FoldOutcome:
     detector: Detector
     predictions: pd.DataFrame
+    rows: Evaluated  # Of all parts, the test first.
     evaluated: dict[str, Evaluated]
     summary: FoldSummary
     frequent: Frequent
@@ -70,23 +52,30 @@ class Outcome:
     split: pd.DataFrame  # The part that each row is in, for each fold.
 
 
-def _predictions(dataset: Dataset, inputs: Inputs, detector: Detector, test: Prediction) -> pd.DataFrame:
-    positions, trained = inputs.positions["test"], inputs.positions["train"]
-    real = positions >= 0
-    predictions = prediction_frame(dataset.source_rows(positions), test, detector.classes)
-    predictions.insert(1, "true", pd.Series(dataset.classes, dtype="str").array.take(inputs.parts["test"].y))
-    kinds = dataset.kinds.codes[positions]
-    predictions["type"] = predictions["true"].mask(
-        real, dataset.kinds.categories.astype("str").array.take(kinds)
-    )
-    predictions["seen"] = np.isin(kinds, dataset.kinds.codes[trained[trained >= 0]]) | ~real
-    predictions["flows"], predictions["repeat"] = inputs.flows["test"], inputs.test_repeats
+def _predictions(
+    dataset: Dataset, detector: Detector, fold: EvaluatedFold, repeats: np.ndarray
+) -> pd.DataFrame:
+    """The probabilities are not copied."""
+    test, trained, codes = fold.parts["test"], fold.parts["train"].positions, dataset.kinds.codes
+    names = pd.Series([*dataset.classes, *dataset.kinds.categories], dtype="str").array
+    real, kinds = test.positions >= 0, codes[test.positions].astype(np.int32)
+    columns = {
+        "row": dataset.source_rows(test.positions).astype(int),
+        "true": names.take(test.true),
+        "predicted": names.take(test.predicted),
+        **{f"p_{dataset.classes[label]}": test.probabilities[:, label] for label in detector.model.classes_},
+        **({} if fold.novelty is None else {"novelty": fold.novelty}),
+        "type": names.take(np.where(real, len(dataset.classes) + kinds, test.true)),
+        "seen": np.isin(kinds, codes[trained[trained >= 0]]) | ~real,
+        "flows": test.flows,
+        "repeat": repeats,
+    }
     if dataset.times:
-        times = dataset.times.values[positions]
-        predictions["time"] = (
+        times = dataset.times.values[test.positions]
+        columns["time"] = (
             pd.to_datetime(times * 1e6, unit="us", utc=True) if dataset.times.is_calendar else times
         )
-    return predictions
+    return pd.DataFrame(columns, copy=False)
 
 
 def evaluate_fold(
@@ -94,25 +83,18 @@ def evaluate_fold(
     name: str,
     inputs: Inputs,
     detector: Detector,
-    test: Prediction,
+    fold: EvaluatedFold,
     available: list[str],
     search: Searches,
     offered_rows: int,
 ) -> FoldOutcome:
-    known, evaluated = detector.model.classes_, {}
-    for part, rows in inputs.parts.items():
-        prediction = test if part == "test" else detector.classify(rows.x)
-        probabilities = np.zeros((len(rows), len(dataset.classes)))
-        probabilities[:, known] = prediction.probabilities
-        evaluated[part] = Evaluated(
-            rows.y, known[prediction.decisions], probabilities, inputs.positions[part], inputs.flows[part]
-        )
-    predictions = _predictions(dataset, inputs, detector, test)
+    evaluated, predictions = fold.parts, _predictions(dataset, detector, fold, inputs.test_repeats)
+    release_memory()
     if name:
         predictions["fold"] = name
     summary: FoldSummary = {
         "name": name,
-        "rows": {part: len(rows) for part, rows in inputs.parts.items()},
+        "rows": {part: len(rows.true) for part, rows in evaluated.items()},
         "features": {"available": available, "selected": detector.encoder.names},
         "disguised_labels": inputs.leaks.disguised,
         "search": search,
@@ -138,6 +120,7 @@ def evaluate_fold(
     return FoldOutcome(
         detector,
         predictions,
+        fold.rows,
         evaluated,
         summary,
         frequent,
@@ -149,28 +132,27 @@ def evaluate_fold(
 
 def _pooled(folds: list[FoldOutcome], parts: list[str]) -> Evaluated:
     """Each row counts once, with its prediction in the first of the `parts` and folds that has it."""
+    if len(folds) == 1:
+        return folds[0].rows if len(parts) > 1 else folds[0].evaluated[parts[0]]
     pieces = [fold.evaluated[part] for part in parts for fold in folds]
     pooled = Evaluated(*map(np.concatenate, zip(*pieces, strict=True)))
-    if len(folds) == 1:
-        return pooled
     return pooled.take(np.flatnonzero(~pd.Index(pooled.positions).duplicated() | (pooled.positions < 0)))
 
 
 def _measured(folds: list[FoldOutcome], repeats: np.ndarray) -> dict[str, Any]:
     """Metrics by row as the protocol has them, by flow, and by distinct row. `repeats` marks test rows."""
-    everything = ["test", "calibration", "validation", "train"]
     pools = {
         name: _pooled(folds, parts)
-        for name, parts in {"test": ["test"], "train": ["train"], "entire": everything}.items()
+        for name, parts in {"test": ["test"], "train": ["train"], "entire": list(ORDER)}.items()
     }
     test, by_row = pools["test"], {name: pool.metrics() for name, pool in pools.items()}
     flows = {name: pool.confusion(per_flow=True) for name, pool in pools.items()}
     by_flow = {name: metrics.from_confusion(matrix) for name, matrix in flows.items()}
-    by_flow["test"] = test.take(np.repeat(np.arange(len(test.flows)), test.flows)).metrics()
+    by_flow["test"] = test.metrics(test.flows) if test.flows.max() > 1 else by_row["test"]
     return {
         "metrics": by_row,
         "per_flow": {"metrics": by_flow, "confusion": {name: m.tolist() for name, m in flows.items()}},
-        "per_distinct_row": test.take(~repeats).metrics() if repeats.any() else by_row["test"],
+        "per_distinct_row": test.metrics((~repeats).astype(np.int32)) if repeats.any() else by_row["test"],
         "confusion": {name: pool.confusion().tolist() for name, pool in pools.items()},
         "per_class": {name: metrics.per_class(pool.confusion()) for name, pool in pools.items()},
     }
@@ -179,16 +161,17 @@ def _measured(folds: list[FoldOutcome], repeats: np.ndarray) -> dict[str, Any]:
 def _split_frame(dataset: Dataset, folds: list[FoldOutcome]) -> pd.DataFrame:
     pieces = [(fold.summary["name"], part, rows) for fold in folds for part, rows in fold.evaluated.items()]
     names, parts, rows = zip(*pieces, strict=True)
-    piece_of_row = np.repeat(np.arange(len(pieces)), [len(each.flows) for each in rows])
+    piece_of_row = np.repeat(np.arange(len(pieces), dtype=np.int32), [len(each.flows) for each in rows])
     positions = np.concatenate([each.positions for each in rows])
     return pd.DataFrame(
         {
-            "row": dataset.source_rows(positions),
+            "row": dataset.source_rows(positions).astype(int),
             "part": pd.Categorical(parts)[piece_of_row],
             **({"in_target": positions >= dataset.training_rows} if dataset.target else {}),
             "flows": np.concatenate([each.flows for each in rows]),
             **({"fold": pd.Categorical(names)[piece_of_row]} if len(folds) > 1 else {}),
-        }
+        },
+        copy=False,
     )
 
 
@@ -223,7 +206,8 @@ def summarize(
 ) -> Outcome:
     """With several folds, metrics pool all folds' rows, and the rest is the first fold's."""
     first, alarms = folds[0].summary, folds[0].detector.alarms
-    predictions = pd.concat([fold.predictions for fold in folds], ignore_index=True).fillna(0)
+    frames = [fold.predictions for fold in folds]
+    predictions = pd.concat(frames, ignore_index=True).fillna(0) if len(folds) > 1 else frames[0]
     repeats, tested = predictions["repeat"].to_numpy(), predictions["row"].to_numpy()
     measured = _measured(folds, repeats)
     chosen = {name for fold in folds for name in fold.summary["features"]["selected"]}

@@ -12,6 +12,7 @@ from idsbench.detection.novelty import fit_novelty
 from idsbench.detection.profile import fit_profile
 from idsbench.models.base import Classifier
 from idsbench.pipeline.clock import Clock
+from idsbench.pipeline.evaluated import classified_test, evaluate_rows
 from idsbench.pipeline.inputs import Inputs, normalize, stressed
 from idsbench.pipeline.local_rows import local_rows_alone, split_with_local_rows
 from idsbench.pipeline.outcome import FoldOutcome, Outcome, evaluate_fold, summarize
@@ -21,6 +22,7 @@ from idsbench.protocols.split import Fold
 from idsbench.search.summary import search_summary
 from idsbench.search.trials import balanced
 from idsbench.support.errors import UserError
+from idsbench.support.memory import release_memory
 from idsbench.support.parallel import thread_limit
 from idsbench.support.rows import Rows
 
@@ -70,7 +72,7 @@ def _alarms(model: Classifier, inputs: Inputs, train: Rows, fold: Fold, settings
 
 
 def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, key: list) -> FoldOutcome:
-    """Test rows are encoded with the others, and not touched again until the detector is complete."""
+    """Test rows are not encoded until the detector is complete."""
     model, selector, tuner = settings.model, settings.selector, settings.tuner
     balancer = None if settings.balances_first else settings.balancer
     search: Searches = {"select": search_summary({}), "tune": search_summary({})}
@@ -102,7 +104,10 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
 
     with clock.stage("train"):
         fit = balanced(balancer, train, inputs.categorical)
-        model = model.with_parameters(**search["tune"]["best_params"]).fit(fit.x, fit.y, validation)
+        model = model.with_parameters(**search["tune"]["best_params"])
+        if len(fold.stands_for) and not settings.balancer:
+            model = model.for_sample(fit.y, fold.stands_for)
+        model = model.fit(fit.x, fit.y, validation)
         detector = Detector(
             description=replace(dataset.description, path=None, test_path=None, rules=None),
             synthetic=dataset.synthetic,
@@ -116,15 +121,18 @@ def _run_fold(dataset: Dataset, fold: Fold, settings: Settings, clock: Clock, ke
             attack_labels=dataset.labels_of(fold.train[dataset.y[fold.train] > 0]),
         )
 
-    with clock.stage("predict_test"):
-        test = detector.classify(inputs.parts["test"].x)
+    offered_rows = len(fit)
+    del fit, train, validation  # They may be copies, and the predictions need the room.
+    release_memory()
+    evaluated = evaluate_rows(inputs, detector, len(dataset.classes), clock)
     with clock.stage("evaluate"):
-        found = evaluate_fold(dataset, fold.name, inputs, detector, test, available, search, len(fit))
+        release_memory()
+        found = evaluate_fold(
+            dataset, fold.name, inputs, detector, evaluated, available, search, offered_rows
+        )
         if settings.stress.evades:
-            plain = (
-                normalize(dataset, fold, settings)
-                .only(np.isin(available, detector.encoder.names))
-                .parts["test"]
-            )
-            found = replace(found, alarms_unstressed=detector.classify(plain.x[plain.y > 0]).decisions > 0)
+            plain = normalize(dataset, fold, settings)
+            scored = classified_test(plain, detector, np.flatnonzero(plain.test_y > 0), Clock())
+            alarms = [np.zeros(0, bool), *(prediction.decisions > 0 for _, prediction in scored)]
+            found = replace(found, alarms_unstressed=np.concatenate(alarms))
         return found

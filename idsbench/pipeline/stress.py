@@ -1,5 +1,6 @@
 """Two stress checks: wrong labels in training, and attackers who pad or delay their packets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -8,7 +9,8 @@ from pydantic import Field
 
 from idsbench.data.dataset import Dataset
 from idsbench.readers.basic import BASIC
-from idsbench.readers.cells import as_numbers
+from idsbench.readers.cells import Column, as_numbers
+from idsbench.readers.columns import Selection
 from idsbench.readers.extractors import EXTRACTORS, Basic, letters_of
 from idsbench.support.bounds import NonNegative
 from idsbench.support.errors import UserError
@@ -64,24 +66,22 @@ def _meanings(dataset: Dataset) -> Basic:
 
 def evading(dataset: Dataset, test: np.ndarray, stress: Stress) -> Dataset:
     """The dataset with the attacks among the `test` rows padded and delayed. Nothing is taken from a flow."""
-    basic, rows = _meanings(dataset), test[dataset.y[test] > 0]
-    names, columns = {letters_of(name): name for name in dataset.columns}, dict(dataset.columns)
+    basic, stored, is_evading = _meanings(dataset), dataset.columns, np.zeros(len(dataset), bool)
+    is_evading[test[dataset.y[test] > 0]] = True
+    present = {letters_of(name): name for name in stored}
+    roles = (basic.src_packets, basic.src_ip_bytes, basic.src_payload, basic.duration)
+    counters = {role: present[letters_of(role)] for role in roles if role and letters_of(role) in present}
 
-    def values(column: str) -> np.ndarray:
-        name = names.get(letters_of(column))
-        return as_numbers(columns[name])[0].astype(float) if name else np.zeros(len(dataset))
+    def fetch(piece: int, rows: Selection, names: Sequence[str]) -> dict[str, Column]:
+        found = stored.fetch(piece, rows, list({*names, *counters.values()}))
+        values = {role: as_numbers(found[name])[0].astype(float) for role, name in counters.items()}
+        packets = np.nan_to_num(values[basic.src_packets]) * is_evading[stored.span(piece)][rows]
+        room = np.maximum(LARGEST_PACKET * packets - np.nan_to_num(values.get(basic.src_ip_bytes, 0)), 0)
+        padding = np.minimum(stress.padding * packets, room)
+        waiting = stress.delay * np.maximum(packets - 1, 0) / basic.seconds
+        for role, added in zip(roles[1:], (padding, padding, waiting), strict=True):
+            if role in counters:
+                found[counters[role]] = values[role] + added
+        return {name: found[name] for name in names}
 
-    packets = np.nan_to_num(values(basic.src_packets)[rows])
-    room = np.maximum(LARGEST_PACKET * packets - np.nan_to_num(values(basic.src_ip_bytes)[rows]), 0)
-    padding = np.minimum(stress.padding * packets, room)
-    waiting = stress.delay * np.maximum(packets - 1, 0) / basic.seconds
-    for column, added in {
-        basic.src_ip_bytes: padding,
-        basic.src_payload: padding,
-        basic.duration: waiting,
-    }.items():
-        if column and (name := names.get(letters_of(column))):
-            changed = values(column)
-            changed[rows] += added
-            columns[name] = changed
-    return replace(dataset, columns=columns)
+    return replace(dataset, columns=replace(stored, fetch=fetch))

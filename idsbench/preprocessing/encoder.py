@@ -97,15 +97,18 @@ class Encoder:
     def only(self, kept: Iterable[bool]) -> "Encoder":
         return Encoder([feature for feature, keep in zip(self.features, kept, strict=True) if keep])
 
-    def transform(self, columns: Mapping[str, Column], rows: np.ndarray) -> np.ndarray:
-        out = np.empty((len(rows), len(self.owners)), np.float32)
+    def transform(self, columns: Mapping[str, Column], rows: np.ndarray | None = None) -> np.ndarray:
+        """Of the given rows, or of all."""
+        count = len(columns[self.features[0].name] if rows is None else rows)
+        out = np.empty((count, len(self.owners)), np.float32)
 
         def fill(block: slice) -> None:
+            own = block if rows is None else rows[block]
             out[block] = np.vstack(
-                [feature.encode(columns[feature.name][rows[block]]) for feature in self.features]
+                [feature.encode(columns[feature.name][own]) for feature in self.features]
             ).T
 
-        parallel_map(fill, blocks(len(rows), 2**14))
+        parallel_map(fill, blocks(count, 2**14))
         return out
 
 

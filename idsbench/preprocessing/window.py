@@ -94,6 +94,21 @@ class Window:
         return out.reshape(len(rows), self.copies * x.shape[1])
 
 
+class Pasts:
+    """Which rows the windows of some rows reach, so that a table need not be encoded whole."""
+
+    def __init__(self, series: np.ndarray, length: int) -> None:
+        self._order, self._length = np.argsort(series, kind="stable").astype(np.int32), length
+        self._ranks = np.empty_like(self._order)
+        self._ranks[self._order] = np.arange(len(series), dtype=np.int32)
+
+    def with_pasts(self, rows: np.ndarray) -> np.ndarray:
+        """The rows and at least their pasts, sorted."""
+        ends = np.sort(self._ranks[rows]).astype(int) + 1
+        counts = np.minimum(self._length, np.diff(ends, prepend=0))
+        return np.sort(self._order[np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())])
+
+
 def per_input(values: np.ndarray, window: Window | None) -> np.ndarray:
     """From a value for each encoded column to one for each of the model's inputs."""
     return np.tile(values, window.copies if window else 1)

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from idsbench.data.dataset import Dataset, data_identity, dataset_in
 from idsbench.data.description import Description
@@ -30,6 +31,7 @@ class Protocol(ABC):
         validation_size: The share of the rest for searches and early stopping.
         calibration_size: The share of what is then left for thresholds, if the run sets any.
         frequent_share: A row with more than this share of its class's flows trains without being split.
+        sample_rows: Of more training rows than this, a sample is fitted on. Every test row is scored.
 
     Example:
         >>> class LastRows(Protocol):
@@ -47,6 +49,7 @@ class Protocol(ABC):
     validation_size: Share = 0.15
     calibration_size: Share = 0.15
     frequent_share: Probability = 0.01
+    sample_rows: Annotated[int, Field(ge=1000)] | None = 2_000_000
 
     uses_test_file: ClassVar[bool] = False
     uses_time: ClassVar[bool] = False  # Whether `pool.dataset.times` is read.

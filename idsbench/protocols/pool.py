@@ -23,7 +23,7 @@ class Pool:
     def strata(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's unit, renumbered from 0, and each unit's rarest class."""
         unit_of_row, y = renumbered(self.units[rows]), self.y[rows]
-        strata = np.empty(unit_of_row.max(initial=-1) + 1, dtype=int)
+        strata = np.empty(unit_of_row.max(initial=-1) + 1, dtype=y.dtype)
         for label in np.argsort(-np.bincount(y), kind="stable"):
             strata[unit_of_row[y == label]] = label
         return unit_of_row, strata

@@ -1,12 +1,20 @@
 """From a dataset to folds: merge equal rows, cap them, and let the protocol split the rest."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from idsbench.data.dataset import Dataset
-from idsbench.data.duplicates import also_in, ids_with_past, row_ids, without_duplicates
+from idsbench.data.duplicates import (
+    POSITION,
+    also_in,
+    first_of_a_kind,
+    ids_with_past,
+    positions_of,
+    row_ids,
+    without_duplicates,
+)
 from idsbench.data.labels import IGNORED, UNLABELLED
 from idsbench.data.leaks import hints_at_label
 from idsbench.data.repeats import SMALLEST_CLASS, frequent_rows
@@ -18,6 +26,8 @@ if TYPE_CHECKING:
     from idsbench.protocols.base import Protocol
 
 PARTS = ("train", "validation", "calibration", "test")
+# Shares of `protocol.sample_rows`: what each label keeps at least, and the most to validate or calibrate on.
+RARE_SHARE, HELD_OUT_SHARE = 0.01, 0.25
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,8 @@ class Fold:
     test_rows_in_training: int
     pool: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # A target's rows that may get labels,
     local: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # and those that have joined `train`.
+    # If `train` is a sample, how many rows one of each class stands for.
+    stands_for: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
 
 @dataclass(frozen=True)
@@ -66,7 +78,7 @@ def _check_classes(dataset: Dataset, rows: np.ndarray) -> None:
 def _units(dataset: Dataset, protocol: "Protocol", ids: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
     """Rows with the same number stay on one side of a split."""
     if protocol.leaks:
-        return np.arange(len(ids))
+        return np.arange(len(ids), dtype=POSITION)
     if groups is not None:
         return groups
     # A column such as an attack's number may yet be left out, and then tells no rows apart.
@@ -76,14 +88,30 @@ def _units(dataset: Dataset, protocol: "Protocol", ids: np.ndarray, groups: np.n
 
 def _check_parts(pool: Pool, protocol: "Protocol", parts: list[np.ndarray]) -> None:
     train, validation, _, test = parts
-    rows = np.concatenate(parts)
-    if np.bincount(rows).max() > 1 or pool.y[rows].min() < 0:
+    used = np.zeros(len(pool.y), bool)
+    for part in parts:
+        used[part] = True
+    if used.sum() < sum(map(len, parts)) or (used & (pool.y < 0)).any():
         raise UserError(
             f"protocol={protocol.name} must use each row at most once in a fold, and only pool.rows."
         )
     if not (len(validation) and len(test) and (pool.y[train] == 0).any() and pool.y[train].any()):
         what = "distinct rows" if pool.dataset.groups is None else "groups"
         raise UserError(f"Too few {what} to train on benign rows and attacks, and still validate and test.")
+
+
+def _sampled(
+    dataset: Dataset, parts: list[np.ndarray], frequent: np.ndarray, cap: int | None, seed: int
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """The parts, cut down label by label; and how many training rows one of each class then stands for."""
+    whole, *held_out, test = parts
+    if not cap or len(whole) <= cap:
+        return parts, np.zeros(0)
+    kinds = dataset.kinds.codes
+    train = np.union1d(whole[stratified_cap(kinds[whole], cap, seed, round(RARE_SHARE * cap))], frequent)
+    held_out = [rows[stratified_cap(kinds[rows], round(HELD_OUT_SHARE * cap), seed)] for rows in held_out]
+    before, after = (np.bincount(dataset.y[rows], minlength=len(dataset.classes)) for rows in (whole, train))
+    return [train, *held_out, test], before / after.clip(1)
 
 
 def _fold(
@@ -101,7 +129,7 @@ def _fold(
         flows=flows,
         frequent=frequent,
         frequent_shares=flows[frequent] / class_flows[y[frequent]],
-        test_repeats=~np.isin(test, without_duplicates(test, ids, y)),
+        test_repeats=~first_of_a_kind(test, ids, y),
         test_rows_in_training=int(also_in(test, np.concatenate(parts[:3]), ids).sum()),
     )
 
@@ -119,35 +147,41 @@ def split_rows(
     grouped = groups is not None and not protocol.leaks
     for reason, mask in protocol.withheld(dataset, seed).items():
         dropped[reason], is_usable = int((is_usable & mask).sum()), is_usable & ~mask
-    labelled = distinct = np.flatnonzero(is_usable[: dataset.training_rows])
+    labelled = distinct = positions_of(is_usable[: dataset.training_rows])
     if not protocol.leaks:
         # Groups may share rows. Each keeps its copy until it is known which side the group is on.
         distinct = without_duplicates(labelled, row_ids([ids, units]) if grouped else ids, y, flows)
     elif not protocol.keeps_duplicates:
         distinct = without_duplicates(labelled, ids, y)
+    dropped |= {
+        "ignored": int((y == IGNORED).sum()),
+        "unlabelled": int((y == UNLABELLED).sum()),
+        "duplicate": len(labelled) - len(distinct),
+    }
     is_frequent = np.zeros(len(distinct), bool)
     if not grouped:
         common = distinct[frequent_rows(flows[distinct], y[distinct], protocol.frequent_share)]
         is_frequent = also_in(distinct, common, units)
     pool = Pool(dataset, _capped(dataset, distinct[~is_frequent], rng), distinct[is_frequent], y, units, rng)
+    dropped["over_cap"] = len(distinct) - len(pool.rows) - len(pool.frequent)
+    del labelled, distinct, is_frequent, is_usable  # On many rows, each is large.
     _check_classes(dataset, np.r_[pool.rows, pool.frequent])
 
-    folds, across_groups = [], 0
+    folds: list[Fold] = []
     for name, (known, test) in protocol.outer_splits(pool).items():
         frequent, own_flows = protocol.frequent_in(pool, name), flows
-        train, *others = protocol.inner_split(pool, np.asarray(known, int), calibrate)
-        parts = [np.sort(np.asarray(part, int)) for part in (np.r_[train, frequent], *others, test)]
+        train, *others = protocol.inner_split(pool, np.asarray(known, POSITION), calibrate)
+        parts = [np.sort(np.asarray(part, POSITION)) for part in (np.r_[train, frequent], *others, test)]
         _check_parts(pool, protocol, parts)
+        before = sum(map(len, parts))
         if grouped:
-            before, own_flows = sum(map(len, parts)), flows.copy()
+            own_flows = flows.copy()
             merged = 3 if len(dataset) > dataset.training_rows else 4  # A test file is scored whole.
             parts[:merged] = [without_duplicates(part, ids, y, own_flows) for part in parts[:merged]]
-            across_groups = across_groups or before - sum(map(len, parts))
-        folds.append(_fold(str(name), pool, parts, frequent, ids, own_flows))
-    dropped |= {
-        "ignored": int((y == IGNORED).sum()),
-        "unlabelled": int((y == UNLABELLED).sum()),
-        "duplicate": len(labelled) - len(distinct) + across_groups,
-        "over_cap": len(distinct) - len(pool.rows) - len(pool.frequent),
-    }
+        distinct_rows = sum(map(len, parts))
+        parts, stands_for = _sampled(dataset, parts, frequent, protocol.sample_rows, seed)
+        if not folds:
+            dropped["duplicate"] += before - distinct_rows
+            dropped |= {"not_sampled": distinct_rows - sum(map(len, parts))} if len(stands_for) else {}
+        folds.append(replace(_fold(str(name), pool, parts, frequent, ids, own_flows), stands_for=stands_for))
     return Split(folds, dropped)

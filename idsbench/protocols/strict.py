@@ -1,7 +1,6 @@
 """The publisher's test file is the test."""
 
-import numpy as np
-
+from idsbench.data.duplicates import positions_of
 from idsbench.protocols.base import OuterSplits, Pool
 from idsbench.protocols.holdout import Holdout
 
@@ -15,4 +14,4 @@ class Strict(Holdout):
         start = pool.dataset.training_rows
         if start == len(pool.dataset):
             return super().outer_splits(pool)
-        return {"": (pool.rows, start + np.flatnonzero(pool.y[start:] >= 0))}
+        return {"": (pool.rows, start + positions_of(pool.y[start:] >= 0))}

@@ -1,9 +1,9 @@
 """The past trains, and the future tests."""
 
 import numpy as np
-import pandas as pd
 
 from idsbench.data.dataset import Dataset
+from idsbench.data.duplicates import row_ids
 from idsbench.protocols.base import OuterSplits, Pool, Protocol
 from idsbench.support.errors import UserError
 
@@ -35,7 +35,7 @@ class Temporal(Protocol):
     independent_rows = False
 
     def groups(self, dataset: Dataset) -> np.ndarray:
-        return pd.factorize(_times(dataset), use_na_sentinel=False)[0]
+        return row_ids([_times(dataset)])
 
     def withheld(self, dataset: Dataset, seed: int) -> dict[str, np.ndarray]:
         return {"without_time": np.isnan(_times(dataset))}

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from idsbench.data.dataset import Dataset, dataset_in
 from idsbench.data.description import Description
-from idsbench.data.duplicates import also_in, firsts, renumbered, row_ids, without_duplicates
+from idsbench.data.duplicates import also_in, firsts, positions_of, renumbered, without_duplicates
 from idsbench.data.locate import Files, locate
 from idsbench.data.repeats import frequent_rows
 from idsbench.data.transfer import with_target
@@ -64,9 +64,7 @@ class Transfer(Protocol):
         assert dataset.target
         units, start = dataset.target.groups, dataset.training_rows
         is_grouped = units is not None
-        units = renumbered(
-            row_ids(column[start:] for column in dataset.columns.values()) if units is None else units
-        )
+        units = renumbered(dataset.row_ids(dataset.columns)[start:] if units is None else units)
         draws, flows = np.random.default_rng([seed, 1]).random(len(units))[firsts(units)], np.bincount(units)
         if not is_grouped:
             draws[frequent_rows(flows, np.zeros_like(flows), self.frequent_share)] = 1
@@ -81,7 +79,7 @@ class Transfer(Protocol):
 
     def outer_splits(self, pool: Pool) -> OuterSplits:
         start = pool.dataset.training_rows
-        return {"": (pool.rows, start + np.flatnonzero(pool.y[start:] >= 0))}
+        return {"": (pool.rows, start + positions_of(pool.y[start:] >= 0))}
 
     def split(self, dataset: Dataset, seed: int, calibrate: bool = False, window: int | None = None) -> Split:
         assert dataset.target

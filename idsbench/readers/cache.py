@@ -1,79 +1,58 @@
-"""Parsed tables, kept between runs. An entry is named by its key, and ends with a hash of its own bytes."""
+"""Parsed tables, kept between runs.
 
-import io
+An entry is named by its key. It holds a store's pieces, then their contents as JSON, then that text's size
+and hash.
+"""
+
 import json
 import os
+import struct
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
 
-import numpy as np
-import pandas as pd
 import platformdirs
-import pyarrow as pa
 import xxhash
 
-from idsbench.readers.cells import Column
-from idsbench.readers.table import FlowTable
+from idsbench.readers.store import Piece, Store
+from idsbench.readers.table import Contents, FlowTable, stored_table
 from idsbench.support.atomic import replacing
+from idsbench.support.errors import UserError
+from idsbench.support.parallel import parallel_map
 
 # Part of every key: raise it when the reader's output changes.
-VERSION = 5
+VERSION = 6
 KEPT_BYTES = 16 * 2**30
+ENDING = struct.Struct("<QQ")
+
+Read = Callable[[Store], Contents]
 
 
-def _stored(column: Column) -> pa.Array:
-    if isinstance(column, np.ndarray):
-        return pa.array(column)
-    return pa.DictionaryArray.from_arrays(column.codes, pa.array(list(column.categories), pa.large_string()))
+def _opened(path: Path) -> FlowTable | None:
+    with path.open("rb") as file:
+        end = file.seek(-ENDING.size, os.SEEK_END)
+        size, digest = ENDING.unpack(file.read())
+        file.seek(max(0, end - size))
+        if size > min(end, 2**28) or xxhash.xxh3_64_intdigest(text := file.read(size)) != digest:
+            return None
+        store, contents = Store(file), json.loads(text)
+    pieces = [Piece(*piece) for piece in contents["pieces"]]
+    is_whole = sum(piece.size for piece in pieces) == end - size and all(parallel_map(store.is_whole, pieces))
+    return stored_table(store, contents) if is_whole else None
 
 
-def _restored(array: pa.Array) -> Column:
-    if not pa.types.is_dictionary(array.type):
-        return array.to_numpy()
-    return pd.Categorical.from_codes(
-        array.indices.to_numpy(), pd.Index(array.dictionary.to_pylist(), dtype=object)
-    )
+def _written(path: Path, read: Read) -> FlowTable:
+    with replacing(path, durable=False) as file:
+        contents = read(store := Store(file))
+        text = json.dumps(contents).encode()
+        file.write(text + ENDING.pack(len(text), xxhash.xxh3_64_intdigest(text)))
+    with suppress(OSError):  # Another process may be tidying too.
+        _drop_oldest(path.parent)
+    return stored_table(store, contents)
 
 
-def _read(path: Path) -> FlowTable | None:
-    content = pa.memory_map(str(path)).read_buffer()
-    content, digest = content[:-8], content[-8:].to_pybytes()
-    if digest != xxhash.xxh3_64_digest(content):
-        return None
-    batch = pa.ipc.open_file(content).get_batch(0)
-    facts, arrays = json.loads(batch.schema.metadata[b"table"]), map(_restored, batch.columns)
-    # The columns come first, and then the words of some of them.
-    for kind in ("columns", "words"):
-        facts[kind] = dict(zip(facts[kind], arrays, strict=False))
-    return FlowTable(**facts)
-
-
-class _Hashing(io.RawIOBase):
-    """Passes bytes on to a stream, and to a hash."""
-
-    def __init__(self, stream: BinaryIO, digest: xxhash.xxh3_64) -> None:
-        self._stream, self._digest = stream, digest
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, content: Any) -> int:
-        self._digest.update(content)
-        return self._stream.write(content)
-
-
-def _write(table: FlowTable, folder: Path, key: str) -> None:
-    facts = json.dumps(vars(table) | {"columns": list(table.columns), "words": list(table.words)})
-    arrays = [_stored(column) for column in (*table.columns.values(), *table.words.values())]
-    batch = pa.record_batch(arrays, names=[*table.columns, *table.words], metadata={"table": facts})
-    path = folder / f"{key}.arrow"
-    with replacing(path, durable=False) as stream:
-        digest = xxhash.xxh3_64()
-        with pa.ipc.new_file(_Hashing(stream, digest), batch.schema) as writer:
-            writer.write(batch)
-        stream.write(digest.digest())
+def _drop_oldest(folder: Path) -> None:
     kept = 0
     for path in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
         if kept > KEPT_BYTES and path.suffix in (".arrow", ".partial"):
@@ -82,14 +61,25 @@ def _write(table: FlowTable, folder: Path, key: str) -> None:
             kept += path.stat().st_size
 
 
-def cached_table(key: str, read: Callable[[], FlowTable]) -> FlowTable:
-    """The cache only saves time, so a damaged entry is replaced and an unwritable folder is done without."""
+def temporary_table(read: Read) -> FlowTable:
+    """In a file without a name, which the system removes however the process ends."""
+    try:
+        with tempfile.TemporaryFile(prefix="idsbench-") as file:
+            return stored_table(store := Store(file), read(store))
+    except OSError as error:
+        raise UserError(
+            f"The parsed rows cannot be stored: {error.strerror}. They take about 4 bytes a cell. "
+            "Point IDSBENCH_CACHE or TMPDIR to a folder with room."
+        ) from None
+
+
+def cached_table(key: str, read: Read) -> FlowTable:
+    """The cache only saves time, so a damaged entry is replaced and a full or unwritable one done without."""
     folder = Path(os.environ.get("IDSBENCH_CACHE") or platformdirs.user_cache_dir("idsbench")) / "tables"
-    key = f"{VERSION}-{key}"
+    path = folder / f"{VERSION}-{key}.arrow"
     with suppress(OSError):
-        if table := _read(folder / f"{key}.arrow"):
+        if table := _opened(path):
             return table
-    table = read()
     with suppress(OSError):
-        _write(table, folder, key)
-    return table
+        return _written(path, read)
+    return temporary_table(read)

@@ -73,6 +73,7 @@ def _parse(words: pa.Array, decimal: str = ".") -> pa.Array:
 def text_of(codes: np.ndarray, words: Sequence[str] | np.ndarray) -> pd.Categorical:
     """Text from codes into words that may repeat."""
     merged, categories = pd.factorize(np.asarray(words, dtype=object))
+    merged = merged.astype(np.min_scalar_type(-len(categories) - 2))
     return pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype=object), validate=False)
 
 
@@ -139,8 +140,15 @@ def filled(column: Column) -> np.ndarray:
 
 def joined_text(parts: Sequence[Column]) -> pd.Categorical:
     texts = [as_text(part) for part in parts]
-    starts = np.cumsum([0, *(len(text.categories) for text in texts)])
-    codes = np.concatenate(
-        [text.codes.astype(np.int64) + start for text, start in zip(texts, starts, strict=False)]
-    )
-    return text_of(codes, np.concatenate([text.categories.to_numpy(dtype=object) for text in texts]))
+    words = np.concatenate([text.categories.to_numpy(dtype=object) for text in texts])
+    merged = text_of(np.arange(len(words)), words)
+    places = np.split(merged.codes, np.cumsum([len(text.categories) for text in texts]))
+    codes = np.concatenate([own[text.codes] for own, text in zip(places, texts, strict=False)])
+    return pd.Categorical.from_codes(codes, dtype=merged.dtype, validate=False)
+
+
+def used_words(text: pd.Categorical) -> np.ndarray:
+    """A mask of the categories that some row has."""
+    used = np.zeros(len(text.categories), bool)
+    used[text.codes] = True
+    return used

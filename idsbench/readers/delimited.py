@@ -16,6 +16,7 @@ from idsbench.readers.packing import Content
 from idsbench.readers.quotes import whole_rows
 from idsbench.readers.reading import Part, Reading
 from idsbench.support.errors import UserError
+from idsbench.support.parallel import library_threads
 
 
 def _parsed(name: str, text: bytes, layout: Layout, reading: Reading) -> pa.Table:
@@ -32,7 +33,11 @@ def _parsed(name: str, text: bytes, layout: Layout, reading: Reading) -> pa.Tabl
     try:
         table = csv.read_csv(
             pa.BufferReader(text + b"\n" if len(text) < 2 else text),
-            csv.ReadOptions(column_names=layout.names, block_size=max(2**21, 2**13 * len(layout.names))),
+            csv.ReadOptions(
+                use_threads=library_threads() > 1,
+                column_names=layout.names,
+                block_size=max(2**21, 2**13 * len(layout.names)),
+            ),
             csv.ParseOptions(
                 delimiter=layout.separator,
                 quote_char=layout.quote or False,

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from idsbench.readers.cells import Column, text_of
+from idsbench.readers.cells import Column, text_of, used_words
 from idsbench.readers.extractors import FACTS
 from idsbench.readers.names import words_of
 
@@ -16,7 +16,7 @@ def in_lower_case(column: Column) -> Column:
 
 def case_matters(name: str, column: pd.Categorical) -> bool:
     """By the column's name, or where two values differ only in capitals that no style of writing explains."""
-    words = column.categories[np.flatnonzero(np.bincount(column.codes))]
+    words = column.categories[used_words(column)]
     styled = (
         word for word in words if word not in (word.lower(), word.upper(), word.title(), word.capitalize())
     )

@@ -3,9 +3,9 @@
 from idsbench.support.errors import UserError
 
 LIMITS = {
-    "rows": 50_000_000,
+    "rows": 500_000_000,
     "columns": 10_000,
-    "bytes when unpacked": 32 * 2**30,
+    "bytes when unpacked": 256 * 2**30,
     "bytes in a workbook when unpacked": 2**30,
     "bytes in one line": 2**24,
     "bytes of empty lines in a row": 2**26,

@@ -212,6 +212,9 @@ def cohorts(results: list[Result], metric: str) -> list[Cohort]:
         }
         # It changes the test rows only where there are frequent ones, and their count then shows it.
         protocol["frequent_share"] = result["repeats"]["frequent"]["flows"]
+        protocol["sample_rows"] = (
+            protocol["sample_rows"] if "not_sampled" in result["dataset"]["dropped"] else None
+        )
         # Balancing before the split changes the test rows themselves.
         balancer = config["balancer"] if protocol.get("paper_balances_first") else None
         key = fingerprint(

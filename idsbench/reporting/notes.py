@@ -138,6 +138,12 @@ def split_notes(result: Findings) -> list[str]:
         notes.append(f"{overlap}. They are scored, since {why}.")
     if made := leaks["synthetic_test_rows"]:
         notes.append(f"Classes were balanced before the split: {made:,} test rows are synthetic.")
+    if left := result["dataset"]["dropped"].get("not_sampled"):
+        notes.append(
+            f"SAMPLED: the detector learnt from {result['dataset']['rows']['train']:,} training rows, rare "
+            f"labels whole, and {left:,} rows were left unused (protocol.sample_rows). "
+            "Every test row is scored."
+        )
     future = [kind["type"] for kind in result["detection"]["types"] if not kind["seen"]]
     if result["time"] and future:
         notes.append(f"Attack types that occur only after the training rows: {listed(future, 40)}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,11 +16,11 @@ from idsbench.reporting.tables import spreadsheet_text
 GROUP_ROWS = 100_000
 
 
-def predictions_file(predictions: pd.DataFrame, notes: list[str]) -> dict[str, bytes]:
+def write_predictions(stream: BinaryIO, predictions: pd.DataFrame, notes: list[str]) -> None:
     """A run's test predictions. Its caveats travel in the file's metadata."""
     marked = predictions.copy(deep=False)
     marked.attrs["notes"] = notes
-    return {"predictions.parquet": marked.to_parquet(index=False)}
+    marked.to_parquet(stream, index=False)
 
 
 def holds_scores(path: Path) -> bool:
@@ -57,7 +58,9 @@ def prediction_writer(stream: BinaryIO, as_parquet: bool) -> Iterator[Callable[[
             )
         table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
         if writer is None:
-            kind = parquet.ParquetWriter if as_parquet else csv.CSVWriter
+            kind = (
+                partial(parquet.ParquetWriter, use_dictionary=["predicted"]) if as_parquet else csv.CSVWriter
+            )
             writer = stack.enter_context(kind(stream, table.schema))
             stack.callback(flush)
         waiting.append(table)

@@ -12,8 +12,10 @@ from idsbench.pipeline.over_time import written_time
 from idsbench.pipeline.result import Result
 from idsbench.reporting.drawing import COLOURS, Sketch, detection_axes, heat_map, legend, logarithmic
 from idsbench.reporting.feature_tables import size_scores
+from idsbench.support.rows import draw_per_class
 
 PARTS = {"test": "Test rows", "train": "Training rows", "entire": "All rows"}
+CURVE_ROWS = 500_000  # Of a class, and of the rest. Beyond that a curve is drawn from a weighted sample.
 
 
 def _confusion(result: Result, *panels: Any) -> None:
@@ -33,11 +35,15 @@ def _class_curves(result: Result, predictions: pd.DataFrame, roc: bool, axes: An
     for name in classes[len(classes) == 2 : 24]:
         positive = (predictions["true"] == name).to_numpy()
         if f"p_{name}" in predictions and 0 < positive.sum() < len(positive):
-            scores = predictions[f"p_{name}"].to_numpy()
+            sizes = np.bincount(positive)
+            quotas = np.minimum(sizes, CURVE_ROWS)
+            drawn = draw_per_class(positive, quotas, np.random.default_rng(0))
+            rows = (positive[drawn], predictions[f"p_{name}"].to_numpy()[drawn])
+            weights = (sizes / quotas)[rows[0].astype(int)]
             x, y = (
-                roc_curve(positive, scores)[:2]
+                roc_curve(*rows, sample_weight=weights)[:2]
                 if roc
-                else precision_recall_curve(positive, scores, drop_intermediate=True)[1::-1]
+                else precision_recall_curve(*rows, sample_weight=weights, drop_intermediate=True)[1::-1]
             )
             axes.plot(x, y, label=name, drawstyle="default" if roc else "steps-post")
     names = ("False-positive rate", "True-positive rate") if roc else ("Recall", "Precision")

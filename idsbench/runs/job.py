@@ -14,12 +14,20 @@ from idsbench.pipeline.outcome import Outcome
 from idsbench.pipeline.result import Result
 from idsbench.pipeline.settings import Settings
 from idsbench.reporting.notes import run_notes
-from idsbench.reporting.prediction_files import predictions_file
+from idsbench.reporting.prediction_files import write_predictions
 from idsbench.reporting.run_report import run_files, run_pictures
 from idsbench.runs.detector_files import Unsavable, detector_files, verified_files
 from idsbench.runs.environment import environment
-from idsbench.runs.folder import FORMAT, SPLIT, claimed, detector_bytes, write_failure, write_result
-from idsbench.support.atomic import write_files
+from idsbench.runs.folder import (
+    FORMAT,
+    PREDICTIONS,
+    SPLIT,
+    claimed,
+    detector_bytes,
+    write_failure,
+    write_result,
+)
+from idsbench.support.atomic import replacing, write_files
 from idsbench.support.devices import resolve_device
 from idsbench.support.errors import UserError, describe
 from idsbench.support.fingerprints import foreign_code
@@ -69,8 +77,10 @@ def _save(folder: Path, outcome: Outcome, config: dict, settings: Settings, cloc
         result["unsaved_because"] = _save_detector(folder, outcome, settings)
         result["detector_bytes"] = detector_bytes(folder)
         result["notes"] = run_notes(result)
-        write_files(folder, predictions_file(outcome.predictions, result["notes"]))
-        write_files(folder, {SPLIT: outcome.split.to_parquet(index=False)})
+        with replacing(folder / PREDICTIONS) as stream:
+            write_predictions(stream, outcome.predictions, result["notes"])
+        with replacing(folder / SPLIT) as stream:
+            outcome.split.to_parquet(stream, index=False)
         pictures = run_pictures(result, outcome.predictions) if settings.figures else []
     result |= clock.timings() | {"environment": environment(settings.threads or threads())}
     write_files(folder, run_files(result, pictures))

@@ -39,7 +39,10 @@ def draw_per_class(labels: np.ndarray, quotas: np.ndarray, rng: np.random.Genera
     """A mask of `quotas[c]` random rows of each class c."""
     drawn = np.zeros(len(labels), dtype=bool)
     for label, quota in enumerate(quotas):
-        drawn[rng.choice(np.flatnonzero(labels == label), quota, replace=False)] = True
+        own = labels == label
+        among = np.zeros(np.count_nonzero(own), bool)
+        among[rng.choice(len(among), quota, replace=False)] = True
+        drawn[own] = among
     return drawn
 
 
@@ -50,12 +53,12 @@ def stratified_share(labels: np.ndarray, share: float, rng: np.random.Generator)
     return draw_per_class(labels, quotas.astype(int), rng)
 
 
-def stratified_cap(labels: np.ndarray, cap: int, seed: int) -> np.ndarray:
-    """Sorted positions of at most `cap` rows, in the classes' proportions but keeping rare classes."""
+def stratified_cap(labels: np.ndarray, cap: int, seed: int, least: int = 50) -> np.ndarray:
+    """Sorted positions of at most `cap` rows, in the classes' proportions but with `least` rows of each."""
     counts = np.bincount(labels)
     if cap >= len(labels):
         return np.arange(len(labels))
-    floor = np.minimum(counts, min(50, max(1, cap // (2 * int(np.count_nonzero(counts))))))
+    floor = np.minimum(counts, min(least, max(1, cap // (2 * int(np.count_nonzero(counts))))))
     rest = counts - floor
     # Rounding the running total hands out exactly the rows that are left.
     running = np.round(np.cumsum(rest) * max(0, cap - floor.sum()) / max(1, rest.sum())).astype(int)

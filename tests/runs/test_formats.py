@@ -52,7 +52,7 @@ def test_format_1_runs_of_each_protocol_open_and_run_again(name):
 
 
 def test_a_metric_that_a_run_lacks_comes_from_its_saved_predictions(copy, monkeypatch):
-    def kappa(probabilities, true):
+    def kappa(probabilities, true, counts):
         return cohen_kappa_score(true, probabilities.argmax(axis=1))
 
     monkeypatch.setitem(METRICS, "kappa", Metric("Kappa", of_probabilities=kappa))
