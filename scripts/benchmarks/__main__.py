@@ -15,12 +15,14 @@ BENCHMARKS = {
     "wrappers": "quality.wrappers",
     "networks": "quality.networks",
     "recommended": "quality.recommended",
+    "serving": "quality.serving",
     "transfer": "shifts.transfer",
     "local_rows": "shifts.local_rows",
     "temporal": "shifts.temporal",
     "calibration": "monitor.calibration",
     "soak": "monitor.soak",
     "training": "networks.training",
+    "train_stage": "networks.train_stage",
     "tuning": "networks.tuning",
     "shortcuts": "shortcuts.against_full_searches",
     "balancing": "balancing.against_smote",
@@ -34,6 +36,7 @@ BENCHMARKS = {
     "startup": "commands.startup",
     "sweep": "commands.sweep",
     "survey": "commands.survey",
+    "growth": "commands.growth",
     "hardware": "hardware.scaling",
 }
 

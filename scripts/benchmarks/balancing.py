@@ -4,7 +4,8 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from sklearn.neighbors import NearestNeighbors
 
-from benchmarks.material import look_alike, pooled
+from benchmarks.look_alikes import cicids
+from benchmarks.material import pooled
 from benchmarks.measuring import ratio, tenths, timed
 from idsbench.preprocessing.lsh_smote import LSHSmote
 from idsbench.reporting.tables import Cell, Number, Table, count
@@ -13,7 +14,7 @@ from idsbench.reporting.tables import Cell, Number, Table, count
 def against_smote() -> Table:
     rows: list[list[Cell]] = []
     for task in ("binary", "multiclass"):
-        data = pooled("dataset=cicids2017", f"dataset.path={look_alike(400_000)}", f"dataset.task={task}")
+        data = pooled("dataset=cicids2017", f"dataset.path={cicids(400_000)}", f"dataset.task={task}")
         ours = LSHSmote(rows_per_class=None)
         ours.fit_resample(data.x[:9000], np.arange(9000) % 3 > 0)
         theirs, own = (

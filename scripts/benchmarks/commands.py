@@ -1,12 +1,16 @@
 """Whole commands, as users type them."""
 
 import json
+import warnings
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.material import look_alike
-from benchmarks.measuring import idsbench, ratio, tenths
+import idsbench as library
+from benchmarks.large import empty_cache
+from benchmarks.look_alikes import cicids
+from benchmarks.measuring import idsbench, ratio, tenths, timed
+from idsbench.data.demo import simulate
 from idsbench.reporting.tables import Cell, Table, count, seconds
 from idsbench.support.catalogue import options
 
@@ -55,7 +59,7 @@ def survey() -> Table:
     }
     taken: dict[str, list[float]] = {}
     for size in (2000, 500_000):
-        common = ["run", "-m", "dataset=cicids2017", f"dataset.path={look_alike(size)}", "figures=false"]
+        common = ["run", "-m", "dataset=cicids2017", f"dataset.path={cicids(size)}", "figures=false"]
         for group, (stage, others) in ways.items():
             folder, names = (
                 Path(f"survey/{size}/{group}"),
@@ -69,3 +73,49 @@ def survey() -> Table:
         taken.setdefault("report", []).append(idsbench("report", f"survey/{size}").seconds)
     rows: list[list[Cell]] = [[name, *map(seconds, found)] for name, found in taken.items()]
     return Table("survey", "Seconds", ["Option", "2,000 rows", "500,000 rows"], rows)
+
+
+def _everything(size: int) -> dict[str, float]:
+    """Seconds for each command and function on the simulator's traffic, with nothing cached."""
+    path, other, run = f"demo_{size}.csv", f"other_{size}.csv", f"growth_{size}"
+    frame = simulate(size)
+    frame.to_csv(path, index=False)
+    simulate(size, day=1).to_csv(other, index=False)
+    frame.to_json(lines := f"demo_{size}.json", orient="records", lines=True, date_format="iso")
+    frame.to_parquet(table := f"demo_{size}.parquet")
+    quick = "model=lightgbm model.trees=20 figures=false"
+    own = f"dataset=file dataset.path={path}"
+    commands = {
+        "run": f"run {own} {quick} figures=true hydra.run.dir={run}",
+        "run, with selection": f"run {own} {quick} selector=hho_efdm",
+        "run, `kfold`": f"run {own} {quick} protocol=kfold",
+        "run, `unseen_attack`": f"run {own} {quick} protocol=unseen_attack",
+        "run, `temporal`": f"run {own} {quick} protocol=temporal",
+        "run, `transfer`": f"run {own} {quick} protocol=transfer dataset.test_path={other}",
+        "run, with a window": f"run {own} {quick} dataset.group=src_ip preprocessing.window=16",
+        "data audit": f"data audit {own}",
+        "data flows": f"data flows {path} --out {run}.parquet",
+        "predict": f"predict {run} {other} --out {run}.csv",
+        "predict, JSON lines": f"predict {run} {lines} --out {run}.csv",
+        "predict, Parquet": f"predict {run} {table} --out {run}.csv",
+        "predict, with alerts": f"predict {run} {other} --alerts {run}.alerts",
+        "calibrate": f"calibrate {run} {other} --false-alarm-budget 0.01 --out {run}_local",
+        "report": f"report {run}",
+    }
+    taken = {}
+    for name, command in commands.items():
+        empty_cache()
+        taken[name] = idsbench(*command.split()).seconds
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        taken["Python: `run`"], found = timed(lambda: library.run(*quick.split(), data=frame))
+        taken["Python: `load_splits`"] = timed(lambda: library.load_splits(data=frame))[0]
+        taken["Python: `predict`"] = timed(found.detector.predict, frame)[0]
+    return taken
+
+
+def growth() -> Table:
+    small, large = map(_everything, (100_000, 1_000_000))
+    rows: list[list[Cell]] = [
+        [name, tenths(small[name]), tenths(large[name]), ratio(large[name] / small[name])] for name in small
+    ]
+    return Table("growth", "Seconds", ["Work", "100,000 rows", "A million", "Ratio"], rows)

@@ -1,4 +1,4 @@
-"""Reading, running and predicting on a look-alike of the full CICIDS2017."""
+"""Loading, running and predicting on millions of synthetic rows."""
 
 import json
 import os
@@ -7,19 +7,25 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.material import look_alike, settings
+from benchmarks.look_alikes import cicids, netflow, nsl_kdd
+from benchmarks.material import settings
 from benchmarks.measuring import idsbench, isolated, ratio, tenths, timed
 from idsbench import load_detector
 from idsbench.data.dataset import load_dataset
-from idsbench.data.fetch import default_folder
 from idsbench.protocols.split import split_rows
-from idsbench.reporting.tables import Cell, Table, count
+from idsbench.reporting.tables import Cell, Number, Table, count, seconds
 
-ROWS = 2_800_000
+DISTINCT = 0.9  # The least share of a timed input's rows.
+
+
+def empty_cache() -> None:
+    shutil.rmtree(Path(os.environ["IDSBENCH_CACHE"]) / "tables", ignore_errors=True)
 
 
 def with_pandas(folder: str) -> float:
-    return timed(lambda: pd.concat(map(pd.read_csv, sorted(Path(folder).iterdir()))).drop_duplicates())[0]
+    took, rows = timed(lambda: pd.concat(map(pd.read_csv, sorted(Path(folder).iterdir()))).drop_duplicates())
+    assert len(rows) >= DISTINCT * int(folder.rpartition("_")[2])
+    return took
 
 
 def with_idsbench(folder: str) -> float:
@@ -29,44 +35,31 @@ def with_idsbench(folder: str) -> float:
 
 
 def loading() -> Table:
-    folder = str(look_alike(ROWS))
-    shutil.rmtree(os.environ["IDSBENCH_CACHE"], ignore_errors=True)
-    os.sync()
-    found = [isolated(f"large.with_{way}", folder) for way in ("pandas", "idsbench", "idsbench")]
-    rows: list[list[Cell]] = [
-        [name, tenths(each.value), ratio(found[0].value / each.value), count(each.mebibytes)]
-        for name, each in zip(["pandas", "idsbench", "idsbench, cached"], found, strict=True)
-    ]
-    return Table("loading", f"Loading {ROWS:,} rows", ["Reader", "Seconds", "Ratio", "MiB"], rows)
+    rows: list[list[Cell]] = []
+    for size in (1_000_000, 2_800_000):
+        folder = str(cicids(size))
+        empty_cache()
+        os.sync()
+        found = [isolated(f"large.with_{way}", folder) for way in ("pandas", "idsbench", "idsbench")]
+        rows += [
+            [count(size), name, tenths(each.value), ratio(found[0].value / each.value), count(each.mebibytes)]
+            for name, each in zip(["pandas", "idsbench", "idsbench, cached"], found, strict=True)
+        ]
+    return Table("loading", "Loading", ["Rows", "Reader", "Seconds", "Ratio", "MiB"], rows)
 
 
 def scale() -> Table:
-    rows: list[list[Cell]] = []
-    for size in (ROWS // 10, ROWS):
-        shutil.rmtree(os.environ["IDSBENCH_CACHE"], ignore_errors=True)
-        found = idsbench(
-            "run",
-            "dataset=cicids2017",
-            f"dataset.path={look_alike(size)}",
-            "selector=hho_efdm",
-            "model=ensemble",
-            f"hydra.run.dir=scale_{size}",
-        )
-        stages = json.loads(Path(f"scale_{size}/result.json").read_text())["seconds"]
-        rows.append(
-            [
-                count(size),
-                tenths(found.seconds),
-                count(found.mebibytes),
-                ", ".join(f"{k} {v:.0f}" for k, v in stages.items() if v >= 1 and k != "total"),
-            ]
-        )
-    return Table(
-        "scale",
-        "selector=hho_efdm model=ensemble, whole process",
-        ["Rows", "Seconds", "MiB", "Seconds by stage"],
-        rows,
-    )
+    """It needs 20 GB of disk."""
+    size = 50_000_000
+    data = ("dataset=nf_unsw_nb15", "dataset.task=multiclass", f"dataset.path={netflow(size)}")
+    empty_cache()
+    found = idsbench("run", *data, "selector=hho_efdm", "model=ensemble", "hydra.run.dir=scale")
+    result = json.loads(Path("scale/result.json").read_text())
+    distinct = 1 - result["dataset"]["dropped"]["duplicate"] / size
+    stages = ", ".join(f"{k} {v:.0f}" for k, v in result["seconds"].items() if v >= 1 and k != "total")
+    row: list[Cell] = [count(size), Number(distinct), tenths(found.seconds), count(found.mebibytes), stages]
+    columns = ["Rows", "Distinct", "Seconds", "MiB", "Seconds by stage"]
+    return Table("scale", "selector=hho_efdm model=ensemble, whole process", columns, [row])
 
 
 def from_python(run: str, path: str) -> int:
@@ -74,35 +67,20 @@ def from_python(run: str, path: str) -> int:
 
 
 def predict() -> Table:
-    kdd, cicids = Path("kdd.txt"), look_alike(1_000_000)
-    kdd.write_bytes((default_folder("nsl_kdd") / "KDDTrain+.txt").read_bytes() * 8)
-    excerpt = ["dataset=cicids2017", f"dataset.path={default_folder('cicids2017_excerpt')}"]
-    rows: list[list[Cell]] = []
-    for name, overrides, path, size in [
-        ("NSL-KDD, 41 features", ["dataset=nsl_kdd"], kdd, 8 * 125_973),
-        ("NSL-KDD, selector=hho_efdm", ["dataset=nsl_kdd", "selector=hho_efdm"], kdd, 8 * 125_973),
-        ("Look-alike, 77 features", excerpt, cicids, 10**6),
-    ]:
-        run = f"predict_{len(rows)}"
+    size, rows = 1_000_000, list[list[Cell]]()
+    large, small = nsl_kdd(size), nsl_kdd(30)
+    assert len(pd.read_csv(large).drop_duplicates()) >= DISTINCT * size
+    for number, method in enumerate(
+        ("model=lightgbm", "model=mlp", "experiment=recommended", "model=ensemble")
+    ):
+        run = f"predict_{number}"
         idsbench(
-            "run",
-            *overrides,
-            "protocol=holdout",
-            "model.epochs=1",
-            "model.max_rows=5000",
-            f"hydra.run.dir={run}",
+            "run", "dataset=nsl_kdd", "dataset.rows=40000", method, "figures=false", f"hydra.run.dir={run}"
         )
-        ways = {
-            "command": idsbench("predict", run, path, "--out", "out.parquet"),
-            "Python": isolated("large.from_python", run, str(path)),
-        }
-        rows += [
-            [name, way, tenths(found.seconds), count(size / found.seconds), count(found.mebibytes)]
-            for way, found in ways.items()
-        ]
-    return Table(
-        "predict",
-        "The ensemble on a million rows, whole process",
-        ["Input", "Through", "Seconds", "Rows a second", "MiB"],
-        rows,
-    )
+        start = min(idsbench("predict", run, small).seconds for _ in range(3))
+        command = idsbench("predict", run, large, "--out", "out.parquet")
+        python = isolated("large.from_python", run, str(large))
+        rates = (count(size / each.seconds) for each in (command, python))
+        rows.append([method, seconds(start), *rates, count(command.mebibytes)])
+    columns = ["Detector", "30 rows, s", "A million, rows a second", "From Python", "MiB"]
+    return Table("predict", "NSL-KDD's layout, whole process", columns, rows)

@@ -47,4 +47,13 @@ def autogluon(seed: int) -> dict:
         predictor = TabularPredictor(
             "label", "multiclass", "f1_macro", folder, verbosity=0, learner_kwargs={"random_state": seed}
         ).fit(known, time_limit=150)
-        return {"seconds": time.perf_counter() - start, "decisions": predictor.predict(test).tolist()}
+        seconds = time.perf_counter() - start
+        predictor.persist()
+        decisions = predictor.predict(test).tolist()
+        start = time.perf_counter()
+        predictor.predict_proba(known)
+        return {
+            "seconds": seconds,
+            "decisions": decisions,
+            "rate": len(known) / (time.perf_counter() - start),
+        }

@@ -13,6 +13,8 @@ from torch.utils.data import DataLoader, TensorDataset
 from benchmarks.material import BY_ERROR, settings, split_of
 from benchmarks.measuring import isolated, ratio, tenths, timed
 from idsbench.models.network import Network
+from idsbench.pipeline import stages
+from idsbench.pipeline.clock import Clock
 from idsbench.reporting.tables import Cell, Number, Table, count
 from idsbench.search.trials import search_rows
 from idsbench.support import progress
@@ -83,6 +85,22 @@ def training() -> Table:
         ["Model", "Stock", "Ours", "Ratio", "Both, MiB"],
         rows,
     )
+
+
+def train_stage() -> Table:
+    """As a run's clock has it, with validation after each epoch, and the detector's profile."""
+    words = ("dataset=nsl_kdd", "protocol=paper", "model=drnn", "model.epochs=5", "model.patience=null")
+    parts, model = split_of(*words), settings(*words).model
+    stock_error(replace(model, epochs=1), parts["validation"], parts["validation"])
+    found = []
+    for _ in range(3):
+        ours = stages.run(settings(*words, "importance=false"), clock := Clock()).result["training"]
+        assert len(ours["curves"].popitem()[1]["train"]) == model.epochs
+        stock = timed(stock_error, model, parts["train"], parts["validation"])[0]
+        found.append([stock, clock.timings()["seconds"]["train"]])
+    stock, own = np.median(found, axis=0)
+    rows: list[list[Cell]] = [[count(len(parts["train"])), tenths(stock), tenths(own), ratio(stock / own)]]
+    return Table("train_stage", "Five epochs of drnn", ["Rows", "Stock, s", "Ours, s", "Ratio"], rows)
 
 
 def _optuna_trace(seed: int, train: Rows, validation: Rows) -> list[tuple[float, float]]:

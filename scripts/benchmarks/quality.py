@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn.metrics import f1_score
 
 import idsbench
@@ -17,7 +18,7 @@ from benchmarks.material import settings
 from benchmarks.measuring import isolated, ratio, tenths, timed
 from idsbench.data.fetch import default_folder
 from idsbench.pipeline.inputs import Inputs, normalize
-from idsbench.reporting.tables import Cell, Number, Table
+from idsbench.reporting.tables import Cell, Number, Table, count
 from idsbench.support.rows import joined
 
 SEEDS = range(5, 10)
@@ -61,7 +62,7 @@ def _inputs(data: str, seed: int, *overrides: str) -> Inputs:
 
 def _peer(function: str, inputs: Inputs, seed: int) -> dict:
     """It gets training and validation rows together, and divides them as it likes."""
-    known, test = joined(inputs.parts["train"], inputs.parts["validation"]), inputs.parts["test"]
+    known, test = joined(inputs.parts["train"], inputs.parts["validation"]), inputs.all_parts()["test"]
     np.savez("rows.npz", x=known.x, y=known.y, test=test.x, categorical=inputs.categorical)
     python = Path(os.environ["IDSBENCH_AUTOML"]) / "bin/python"
     return isolated(f"learning_peers.{function}", seed, python=python).value
@@ -95,6 +96,24 @@ def networks() -> Table:
     return Table("networks", "Macro F1 of the ensemble on HHO-EFDM's features", columns, rows)
 
 
+def serving() -> Table:
+    """Both score the distinct rows that they learnt from, as a data frame with categories as text."""
+    rows, seed = [], SEEDS[0]
+    for data in REAL:
+        words = (*DATA[data], *COMMON, "experiment=recommended", f"seed={seed}", "figures=false")
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            detector = idsbench.run(*words, "importance=false").detector
+            inputs, chosen = _inputs(data, seed, "preprocessing=none"), settings(*words)
+            known = np.r_[inputs.positions["train"], inputs.positions["validation"]]
+            frame = pd.DataFrame(chosen.protocol.load(chosen.dataset).columns.take(known))
+            ours = len(frame) / np.median([timed(detector.predict, frame)[0] for _ in range(3)])
+        theirs = _peer("autogluon", inputs, seed)["rate"]
+        rows.append(_shown([data, count(len(frame)), count(ours), count(theirs), ratio(ours / theirs)]))
+    return Table(
+        "serving", "Rows scored a second", ["Data", "Rows", "Recommended", "AutoGluon", "Ratio"], rows
+    )
+
+
 def recommended() -> Table:
     method, rows = ("experiment=recommended",), []
     for data in REAL | UNSEEN:
@@ -110,7 +129,10 @@ def recommended() -> Table:
             inputs = _inputs(data, seed, "preprocessing=none")
             found = _peer("autogluon", inputs, seed)
             peers.append(
-                [f1_score(inputs.parts["test"].y, found["decisions"], average="macro"), found["seconds"]]
+                [
+                    f1_score(inputs.all_parts()["test"].y, found["decisions"], average="macro"),
+                    found["seconds"],
+                ]
             )
         score, theirs = np.mean(peers, axis=0) if peers else (None, None)
         rows.append(
@@ -131,7 +153,7 @@ def wrappers() -> Table:
             )
             for each in [{"mask": mask, "seconds": took}, *(_peer(name, inputs, seed) for name in names[1:])]:
                 subset = inputs.only(np.array(each["mask"]))
-                (train, validation), test = subset.for_fitting(), subset.parts["test"]
+                (train, validation), test = subset.for_fitting(), subset.all_parts()["test"]
                 decisions = chosen.model.fit(train.x, train.y, validation).predict(test.x)
                 found.append(
                     [f1_score(test.y, decisions, average="macro"), sum(each["mask"]), each["seconds"]]
