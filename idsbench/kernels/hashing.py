@@ -49,9 +49,9 @@ def row_hashes(columns: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
             return
         for values in columns:
             kind = np.float32 if values.dtype == np.float32 else np.float64
-            _add_column(hashes[block], np.require(values[block], kind, ["C", "W"]))
+            _add_column(hashes[block], np.ascontiguousarray(values[block], kind))
 
-    parallel_map(add, blocks(len(hashes), 2**15))
+    parallel_map(add, blocks(len(hashes), 2**16))
     return hashes
 
 

@@ -86,8 +86,9 @@ class Columns(Mapping[str, Column]):
         return found or [(0, slice(0, 0))]
 
     def piece(self, number: int, rows: Selection = ALL) -> dict[str, Column]:
+        """Copies, which do not hold on to the store's memory."""
         return {
-            name: as_text(column) if name in self.text else as_numbers(column)[0]
+            name: as_text(column) if name in self.text else np.require(as_numbers(column)[0], None, "O")
             for name, column in self.fetch(number, rows, self.names).items()
         }
 

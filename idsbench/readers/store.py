@@ -31,14 +31,19 @@ def _stored(column: Column) -> pa.Array:
 
 
 def _restored(array: pa.Array, rows: Selection) -> Column:
-    """A copy, so that nothing keeps the piece mapped."""
     if not pa.types.is_dictionary(array.type):
-        return np.require(array.to_numpy()[rows], requirements="O")
+        return array.to_numpy()[rows]
     codes, words = array.indices.to_numpy()[rows].copy(), array.dictionary
     if len(words) > len(codes):
         codes, used = pd.factorize(codes)
         words = words.take(used)
     return pd.Categorical.from_codes(codes, pd.Index(words.to_pylist(), dtype=object), validate=False)
+
+
+def _written(batch: pa.RecordBatch, sink: pa.NativeFile) -> pa.NativeFile:
+    with pa.ipc.new_stream(sink, batch.schema) as writer:
+        writer.write(batch)
+    return sink
 
 
 class Store:
@@ -51,13 +56,9 @@ class Store:
 
     def add(self, rows: int, columns: dict[str, Column]) -> Piece:
         """Any thread may call it, while the file is open."""
-        batch, sink = (
-            pa.record_batch(list(map(_stored, columns.values())), list(columns)),
-            pa.BufferOutputStream(),
-        )
-        with pa.ipc.new_stream(sink, batch.schema) as writer:
-            writer.write(batch)
-        content = sink.getvalue()
+        batch = pa.record_batch(list(map(_stored, columns.values())), list(columns))
+        content = pa.allocate_buffer(_written(batch, pa.MockOutputStream()).size())
+        _written(batch, pa.FixedSizeBufferWriter(content))
         with self._writing:
             start = self._file.tell()
             self._file.write(content)
@@ -76,7 +77,7 @@ class Store:
         return xxhash.xxh3_64_intdigest(self._content(piece)) == piece.digest
 
     def read(self, piece: Piece, rows: Selection, keys: Iterable[str]) -> dict[str, Column]:
-        """Those of the columns that the piece has."""
+        """Those of the columns that the piece has. A run of numbers is a view, which keeps it mapped."""
         batch = pa.ipc.open_stream(self._content(piece)).read_next_batch()
         places = {key: batch.schema.get_field_index(key) for key in keys}
         return {key: _restored(batch.column(at), rows) for key, at in places.items() if at >= 0}
