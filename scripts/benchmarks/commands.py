@@ -88,10 +88,10 @@ def _everything(size: int) -> dict[str, float]:
     commands = {
         "run": f"run {own} {quick} figures=true hydra.run.dir={run}",
         "run, with selection": f"run {own} {quick} selector=hho_efdm",
-        "run, `kfold`": f"run {own} {quick} protocol=kfold",
-        "run, `unseen_attack`": f"run {own} {quick} protocol=unseen_attack",
-        "run, `temporal`": f"run {own} {quick} protocol=temporal",
-        "run, `transfer`": f"run {own} {quick} protocol=transfer dataset.test_path={other}",
+        "run, kfold": f"run {own} {quick} protocol=kfold",
+        "run, unseen_attack": f"run {own} {quick} protocol=unseen_attack",
+        "run, temporal": f"run {own} {quick} protocol=temporal",
+        "run, transfer": f"run {own} {quick} protocol=transfer dataset.test_path={other}",
         "run, with a window": f"run {own} {quick} dataset.group=src_ip preprocessing.window=16",
         "data audit": f"data audit {own}",
         "data flows": f"data flows {path} --out {run}.parquet",
@@ -107,9 +107,9 @@ def _everything(size: int) -> dict[str, float]:
         empty_cache()
         taken[name] = idsbench(*command.split()).seconds
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        taken["Python: `run`"], found = timed(lambda: library.run(*quick.split(), data=frame))
-        taken["Python: `load_splits`"] = timed(lambda: library.load_splits(data=frame))[0]
-        taken["Python: `predict`"] = timed(found.detector.predict, frame)[0]
+        taken["Python: run"], found = timed(lambda: library.run(*quick.split(), data=frame))
+        taken["Python: load_splits"] = timed(lambda: library.load_splits(data=frame))[0]
+        taken["Python: predict"] = timed(found.detector.predict, frame)[0]
     return taken
 
 
