@@ -34,6 +34,7 @@ __all__ = [
     "load_splits",
     "run",
 ]
+LOCAL_NOVELTY_SHARE = 0.7  # Of a calibration's budget.
 
 
 def _path(place: str | Path | None) -> Path | None:
@@ -163,7 +164,7 @@ def calibrate(
     traffic: pd.DataFrame | str | Path,
     false_alarm_budget: float,
     *,
-    novelty_share: float = 0.7,
+    novelty_share: float = LOCAL_NOVELTY_SHARE,
     rename: Mapping[str, str] | None = None,
     out: str | Path | None = None,
 ) -> Calibration:
