@@ -127,10 +127,17 @@ class Composer:
             if overrides:
                 raise UserError(f"{key_of(overrides[0])} needs protocol=transfer protocol.target=NAME.")
             OmegaConf.update(job, "target", None, force_add=True)
-        elif overrides or OmegaConf.select(job, "target.name") != name:
-            words = [f"dataset={name}", *(word.replace("target.", "dataset.", 1) for word in overrides)]
-            described = Composer(self.own)._job(words, ["dataset"]).dataset
-            OmegaConf.update(job, "target", OmegaConf.to_container(described), merge=False, force_add=True)
+            return
+        is_saved = OmegaConf.select(job, "target.name") == name
+        if is_saved and not overrides:
+            return
+        words = [f"dataset={name}", *(word.replace("target.", "dataset.", 1) for word in overrides)]
+        target: Any = OmegaConf.to_container(Composer(self.own)._job(words, ["dataset"]).dataset)
+        if is_saved:  # The earlier run's own keys stay, unless they are given again.
+            given = {key_of(word).split(".")[1] for word in overrides}
+            saved: Any = OmegaConf.to_container(job.target)
+            target |= {key: value for key, value in saved.items() if key not in given}
+        OmegaConf.update(job, "target", target, merge=False, force_add=True)
 
     def _job(self, overrides: list[str], parts: Sequence[str]) -> DictConfig:
         """Not yet resolved. Each group's `name` is the option that was chosen."""

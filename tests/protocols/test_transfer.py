@@ -113,3 +113,14 @@ def test_other_extractors_meet_on_the_basic_features():
     assert "dataset.features=basic" in refusal("run", *words)
     assert run("run", *words, "dataset.features=basic")["metrics"]["test"]["accuracy"] > 0.95
     assert "the pool has" in refusal("run", *words, "dataset.features=basic", "protocol.local_rows=999")
+
+
+def test_an_override_of_a_saved_target_keeps_its_other_keys():
+    Path("conn.log").write_text(sensors.zeek_tsv(sensors.simulate(400), labelled=True))
+    Path("other.log").write_text(sensors.zeek_tsv(sensors.simulate(400, seed=1), labelled=True))
+    words = ["dataset=file", "dataset.path=conn.log", "protocol=transfer", "model=lightgbm"]
+    first = run("first", *words, "protocol.target=file", "target.path=other.log")
+    cli("run", "--config-path", "first", "target.drop=[duration]", "hydra.run.dir=again")
+    again = result_of("again")
+    assert again["config"]["target"] == first["config"]["target"] | {"drop": ["duration"]}
+    assert again["features"]["left_out"]["duration"] == "not in the target"
