@@ -47,9 +47,10 @@ class Profile:
         seen = histogram / histogram.sum(axis=1, keepdims=True) + 1e-3
         kinds = self.counts / np.maximum(self.counts.sum(axis=2, keepdims=True), 1) + 1e-3
         shares = np.full(len(kinds), 1 / len(kinds))
+        by_kind, observed = kinds.reshape(len(kinds), -1), seen.ravel() / seen.sum()
         for _ in range(MIXING_STEPS):  # Expectation maximisation.
-            shares *= np.tensordot(kinds, seen / np.tensordot(shares, kinds, 1), 2) / seen.sum()
-        mix = np.tensordot(shares, kinds, 1)
+            shares *= by_kind @ (observed / (shares @ by_kind))
+        mix = (shares @ by_kind).reshape(seen.shape)
         return ((seen - mix) * np.log(seen / mix)).sum(axis=1)
 
 
