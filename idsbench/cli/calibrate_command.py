@@ -29,6 +29,7 @@ def execute(arguments: Namespace) -> int:
         f"A budget of {budget:g} needs {found.rows_needed:,} benign rows or more. "
         "It holds per flow and on average, for traffic like this."
     )
+    console.say(f"Before calibration, {found.alarm_rate_before:.2%} of these benign rows raised an alarm.")
     for note in ["This detector was trained on SYNTHETIC DATA."] * found.detector.synthetic + found.notes:
         console.say(note, "yellow")
     console.say(f"Calibrated detector: {arguments.out}", "bold")

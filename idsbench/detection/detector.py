@@ -45,15 +45,19 @@ def traffic_blocks(traffic: pd.DataFrame | str | Path, reading: Reading) -> Iter
 
 
 @dataclass(frozen=True)
-class PredictedBlock:
+class EncodedBlock:
     """Consecutive rows of the input."""
 
     rows: np.ndarray
     block: Block
     columns: dict[str, Column]  # The features, as the detector reads them.
     x: np.ndarray
-    prediction: Prediction
     bad_cells: dict[str, int]
+
+
+@dataclass(frozen=True)
+class PredictedBlock(EncodedBlock):
+    prediction: Prediction
 
 
 @dataclass(frozen=True)
@@ -146,8 +150,8 @@ class Detector:
                     raise UserError(f"{block.source}: {feature.name!r} should hold numbers, not {words}.")
         return columns, bad_cells
 
-    def predict_blocks(self, blocks: Iterable[Block], reading: Reading) -> Iterator[PredictedBlock]:
-        """Score blocks in order. A window reaches back into earlier blocks of the same file."""
+    def encode_blocks(self, blocks: Iterable[Block], reading: Reading) -> Iterator[EncodedBlock]:
+        """The model's inputs, in order. A window reaches back into earlier blocks of the same file."""
         done, source, most = 0, None, max(1, SCORED_CELLS // len(self.owners))
         for block in (part for whole in blocks for part in whole.cut(most)):
             if not (block.sparse and done):
@@ -163,10 +167,12 @@ class Detector:
                 reading.remark(
                     "The windows of <count> quiet groups were dropped, to bound memory.", forgotten
                 )
-            yield PredictedBlock(
-                np.arange(done, done + block.rows), block, columns, x, self.classify(x), bad_cells
-            )
+            yield EncodedBlock(np.arange(done, done + block.rows), block, columns, x, bad_cells)
             done += block.rows
+
+    def predict_blocks(self, blocks: Iterable[Block], reading: Reading) -> Iterator[PredictedBlock]:
+        for encoded in self.encode_blocks(blocks, reading):
+            yield PredictedBlock(**vars(encoded), prediction=self.classify(encoded.x))
 
     def predict(
         self, traffic: pd.DataFrame | str | Path, rename: Mapping[str, str] | None = None

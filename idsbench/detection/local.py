@@ -9,7 +9,7 @@ import numpy as np
 from idsbench.data.labels import classes_of_new_labels, is_unlabelled
 from idsbench.data.leaks import LABEL_NAMES
 from idsbench.detection.alarms import calibrate, rows_needed
-from idsbench.detection.detector import Detector, PredictedBlock
+from idsbench.detection.detector import Detector, EncodedBlock
 from idsbench.detection.input_check import InputCheck
 from idsbench.detection.novelty import BENIGN_ROWS, fit_novelty
 from idsbench.readers.cells import as_text
@@ -30,6 +30,7 @@ class Calibration:
     Attributes:
         rows: How many were `read`; left out as `attacks`; and used for the `reference` and the `thresholds`.
         rows_needed: The fewest benign rows that this budget takes.
+        alarm_rate_before: The share of the benign rows on which the given detector raised an alarm.
         notes: What was skipped, or is doubtful about the traffic.
     """
 
@@ -37,6 +38,7 @@ class Calibration:
     false_alarm_budget: float
     rows: dict[str, int]
     rows_needed: int
+    alarm_rate_before: float
     notes: list[str]
 
 
@@ -49,7 +51,7 @@ def finding_any_label(detector: Detector) -> Detector:
     )
 
 
-def _labels(detector: Detector, part: PredictedBlock) -> np.ndarray:
+def _labels(detector: Detector, part: EncodedBlock) -> np.ndarray:
     keys = map(column_key, detector.description.label)
     found = [key for key in keys if key in part.block.columns]
     return np.asarray(as_text(part.block.columns[found[0]])) if found else np.full(len(part.rows), "", object)
@@ -68,7 +70,7 @@ def _attacks(detector: Detector, labels: set[str]) -> list[str]:
 
 
 def _benign_sample(
-    detector: Detector, parts: Iterable[PredictedBlock], check: InputCheck
+    detector: Detector, parts: Iterable[EncodedBlock], check: InputCheck
 ) -> tuple[np.ndarray, int, int]:
     """A random sample of the benign flows in their order, and how many rows were read and were attacks."""
     rng, counts = np.random.default_rng(0), dict[str, int]()
@@ -99,7 +101,7 @@ def _aim(budget: float, rows: int, novelty: bool) -> float:
 
 
 def calibrated(
-    detector: Detector, parts: Iterable[PredictedBlock], budget: float, novelty_share: float
+    detector: Detector, parts: Iterable[EncodedBlock], budget: float, novelty_share: float
 ) -> Calibration:
     """`parts` are read as `finding_any_label` has it. Every flow counts, so the budget holds per flow."""
     check = InputCheck(detector.encoder, detector.profile)
@@ -125,4 +127,5 @@ def calibrated(
         "thresholds": len(rest),
     }
     found = replace(detector, alarms=alarms, profile=detector.profile.with_benign(x))
-    return Calibration(found, budget, rows, needed, check.warnings(with_drift=False))
+    before = float((detector.classify(x).decisions > 0).mean())
+    return Calibration(found, budget, rows, needed, before, check.warnings(with_drift=False))

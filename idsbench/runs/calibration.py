@@ -9,7 +9,6 @@ from typing import Annotated
 import pandas as pd
 from pydantic import Field
 
-from idsbench.detection.alarms import Alarms
 from idsbench.detection.detector import Detector, traffic_blocks
 from idsbench.detection.local import Calibration, calibrated, finding_any_label
 from idsbench.runs.detector_files import detector_files
@@ -46,10 +45,10 @@ def calibrate_detector(
     novelty_share = checked_as(Annotated[float, Field(ge=0, lt=1)], novelty_share, "novelty_share")
     if out:
         _check_destination(out, force)
-    reader = replace(finding_any_label(detector), alarms=Alarms())
+    reader = finding_any_label(detector)
     reading = reader.reading(decimal, rename=rename)
     found = calibrated(
-        detector, reader.predict_blocks(traffic_blocks(traffic, reading), reading), budget, novelty_share
+        detector, reader.encode_blocks(traffic_blocks(traffic, reading), reading), budget, novelty_share
     )
     found = replace(found, notes=reading.remarks() + found.notes)
     if out:

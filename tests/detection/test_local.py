@@ -67,6 +67,9 @@ def test_attacks_change_nothing_whatever_their_column_is_called(folder):
     assert "idsbench calibrate" in cli("predict", folder, "next.csv", "--out", "a.csv")
     variants["benign"].to_csv("quiet.csv", index=False)
     assert "DRIFT" not in cli("predict", "benign", "quiet.csv", "--out", "a.csv")
+    cli("predict", folder, "quiet.csv", "--out", "a.csv")
+    before = (pd.read_csv("a.csv")["predicted"] != "benign").mean()
+    assert before > 0.02 and f"Before calibration, {before:.2%}" in printed
 
 
 def test_too_few_rows_unclear_labels_and_a_used_folder_are_refused(folder):
