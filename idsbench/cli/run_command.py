@@ -33,7 +33,7 @@ def _run_one(arguments: Namespace) -> int:
         tables.time_table,
         tables.folds_table,
         published_table,
-        tables.timing_table,
+        tables.stages_table,
     )
     console.show(table(run.result) for table in shown)
     console.say("")

@@ -127,8 +127,9 @@ def compare(
             appendix.append(rest)
     claims = []
     if (table := claimed_and_measured(groups)).rows:
-        warning = "Figures under the paper protocol leak; see each part below."
-        claims.append(Section("The papers' claims", [warning], [table], subject="the published systems"))
+        leaks = any(cohort.example["leaks"]["protocol_leaks"] for cohort in groups)
+        notes = ["Figures under the paper protocol leak; see each part below."] if leaks else []
+        claims.append(Section("The papers' claims", notes, [table], subject="the published systems"))
     files: dict[str, bytes] = {}
     for kind in (*overviews, claims, parts, appendix):
         files |= _numbered_files(kind)

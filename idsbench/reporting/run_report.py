@@ -68,7 +68,7 @@ def run_files(result: Result, pictures: list[Picture]) -> dict[str, bytes]:
                 tables.setup_table(result),
                 tables.fitted_table(result),
                 Table("files", "Files", ["File", "Role", "Rows", "Release", "SHA-256"], files),
-                tables.timing_table(result),
+                tables.stages_table(result),
                 Table("environment", "Software and hardware", ["", ""], facts),
             ],
         ),

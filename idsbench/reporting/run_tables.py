@@ -56,7 +56,18 @@ def fitted_table(result: Result) -> Table:
     return Table("fitted", "Metrics on training rows, and on all rows", ["Metric", *columns], rows, note)
 
 
+def stages_table(result: Result) -> Table:
+    """For a reader: only the stages that took any time."""
+    rows: list[list[Cell]] = [
+        [stage + " (reused)" * (stage in result["reused"]), seconds(took)]
+        for stage, took in result["seconds"].items()
+        if took
+    ]
+    return Table("timing", "Timing", ["Stage", "Seconds"], rows)
+
+
 def timing_table(result: Result) -> Table:
+    """For `timing.csv`."""
     rows: list[list[Cell]] = [
         [
             stage,
