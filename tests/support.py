@@ -16,7 +16,9 @@ import pytest
 from idsbench.cli.main import main
 from idsbench.config.assembling import assemble
 from idsbench.config.composing import Composer
+from idsbench.data.dataset import dataset_in
 from idsbench.data.demo import MARK, simulate
+from idsbench.data.locate import locate
 from idsbench.readers.formats import read_blocks
 from idsbench.readers.packing import Content, unpacked
 from idsbench.readers.reading import Reading
@@ -127,3 +129,7 @@ def write(files, folder="own"):
     for name, text in files.items():
         Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
         Path(folder, name).write_text(text)
+
+
+def load_dataset(description, frame=None):
+    return dataset_in(description, locate(description, with_test=True, frame=frame))

@@ -12,10 +12,9 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_class_weight
-from support import cli, flows
+from support import cli, flows, load_dataset
 
 import idsbench
-from idsbench.data.dataset import load_dataset
 from idsbench.data.description import Description
 from idsbench.data.duplicates import row_ids, without_duplicates
 from idsbench.evaluation.metrics import all_metrics

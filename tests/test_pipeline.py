@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support import flows, settings
+from support import flows, load_dataset, settings
 
-from idsbench.data.dataset import load_dataset
 from idsbench.pipeline import stages
 from idsbench.protocols.split import split_rows
 from idsbench.runs.detector_files import detector_files

@@ -16,7 +16,7 @@ from idsbench.data.features import check_named_columns, left_out_columns
 from idsbench.data.labelling import RuleMatches, in_path, labelled, unused_rules
 from idsbench.data.labels import assign_classes, benign_labels, one_spelling
 from idsbench.data.leaks import ColumnLeaks, find_leaks
-from idsbench.data.locate import Files, locate
+from idsbench.data.locate import Files
 from idsbench.data.reading import read_described
 from idsbench.data.rules import rules_of
 from idsbench.data.times import Times, flow_times
@@ -147,12 +147,6 @@ def features_of(table: FlowTable, left_out: Iterable[str]) -> Columns:
     texts = columns.take(first_rows, [name for name in columns if name in columns.text])
     cased = {name for name, text in texts.items() if case_matters(name, as_text(text))}
     return columns.changed(lambda name, column: column if name in cased else in_lower_case(column))
-
-
-def load_dataset(
-    description: Description, with_test: bool = True, frame: pd.DataFrame | None = None
-) -> Dataset:
-    return dataset_in(description, locate(description, with_test, frame))
 
 
 def dataset_in(

@@ -11,7 +11,6 @@ from benchmarks.look_alikes import cicids, netflow, nsl_kdd
 from benchmarks.material import settings
 from benchmarks.measuring import idsbench, isolated, ratio, tenths, timed
 from idsbench import load_detector
-from idsbench.data.dataset import load_dataset
 from idsbench.protocols.split import split_rows
 from idsbench.reporting.tables import Cell, Number, Table, count, seconds
 
@@ -31,7 +30,7 @@ def with_pandas(folder: str) -> float:
 def with_idsbench(folder: str) -> float:
     """The `load` stage: checksums, reading, the cache, removing duplicates and splitting."""
     chosen = settings("dataset=cicids2017", f"dataset.path={folder}")
-    return timed(lambda: split_rows(load_dataset(chosen.dataset), chosen.protocol, 0))[0]
+    return timed(lambda: split_rows(chosen.protocol.load(chosen.dataset), chosen.protocol, 0))[0]
 
 
 def loading() -> Table:

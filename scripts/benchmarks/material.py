@@ -2,7 +2,6 @@
 
 from idsbench.config.assembling import assemble
 from idsbench.config.composing import Composer
-from idsbench.data.dataset import load_dataset
 from idsbench.pipeline.inputs import normalize
 from idsbench.pipeline.settings import Settings
 from idsbench.protocols.split import split_rows
@@ -25,7 +24,7 @@ def settings(*overrides: str) -> Settings:
 def split_of(*overrides: str) -> dict[str, Rows]:
     """Encoded parts of the training file, by default with duplicates kept, as the peers keep them."""
     chosen = settings("protocol=paper", *overrides)
-    dataset = load_dataset(chosen.dataset, with_test=False)
+    dataset = chosen.protocol.load(chosen.dataset)
     return normalize(dataset, split_rows(dataset, chosen.protocol, chosen.seed).folds[0], chosen).all_parts()
 
 

@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support import cli, flows, real, settings
+from support import cli, flows, load_dataset, real, settings
 
 from idsbench.data.audit import audit
-from idsbench.data.dataset import load_dataset
 from idsbench.protocols.overlap import overlaps
 from idsbench.support.errors import UserError
 

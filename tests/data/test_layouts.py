@@ -11,10 +11,9 @@ import pyarrow as pa
 import pytest
 import sensors
 from pyarrow import parquet
-from support import COMPOSER, audit, blocks_in, cli, real, refusal, run, traffic
+from support import COMPOSER, audit, blocks_in, cli, load_dataset, real, refusal, run, traffic
 
 from idsbench.config.describing import described
-from idsbench.data.dataset import load_dataset
 from idsbench.data.description import Description
 from idsbench.preprocessing.encoder import Feature
 from idsbench.readers import limits

@@ -10,9 +10,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
-from support import blocks_in, flows, settings
+from support import blocks_in, flows, load_dataset, settings
 
-from idsbench.data.dataset import load_dataset
 from idsbench.data.description import Description
 from idsbench.pipeline import stages
 from idsbench.readers import limits, packing

@@ -3,9 +3,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from support import flows, settings
+from support import flows, load_dataset, settings
 
-from idsbench.data.dataset import load_dataset
 from idsbench.data.duplicates import row_ids
 from idsbench.protocols.split import split_rows
 from idsbench.support.errors import UserError

@@ -1,9 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import flows, settings
+from support import flows, load_dataset, settings
 
-from idsbench.data.dataset import load_dataset
 from idsbench.pipeline.inputs import normalize
 from idsbench.preprocessing.window import Window
 from idsbench.protocols.split import split_rows
