@@ -1,5 +1,6 @@
 # The same methods on every dataset that is present
-seeds: 5
+# The fewest with which four tests against the control can show a difference.
+seeds: 8
 settings: dataset.rows=40000
 control: model=lightgbm
 methods:
