@@ -56,3 +56,10 @@ def test_a_slow_server_gets_a_minute(monkeypatch):
     monkeypatch.setattr("requests.get", asked)
     assert "failed" in refusal("data", "fetch", "nsl_kdd", "--to", "here")
     assert asked.call_args.kwargs["timeout"] == 60
+
+
+@pytest.mark.parametrize("name", ["demo", "nsl_kdd"])
+def test_a_data_folder_that_cannot_be_made_names_the_remedy(name, monkeypatch):
+    Path("home").write_text("A file, so nothing can lie below it.")
+    monkeypatch.setenv("IDSBENCH_DATA", str(Path("home/data").absolute()))
+    assert "Point IDSBENCH_DATA" in refusal("data", "fetch", name)

@@ -9,7 +9,7 @@ from idsbench.config.composing import Composer
 from idsbench.config.describing import described, protocol_of
 from idsbench.config.overrides import tolerant
 from idsbench.data.description import Description
-from idsbench.data.fetch import default_folder, fetch, is_present
+from idsbench.data.fetch import default_folder, fetch, is_present, make_data_folder
 from idsbench.reporting.tables import Cell, Table
 from idsbench.support.atomic import replacing, write_files
 from idsbench.support.catalogue import options, summary
@@ -43,6 +43,7 @@ def _fetch(description: Description, target: Path | None) -> None:
     if description.simulated_flows:
         from idsbench.data.demo import simulate
 
+        make_data_folder(folder)
         for day, name in enumerate(["monday.csv", "tuesday.csv"]):
             if not (folder / name).exists():
                 flows = simulate(description.simulated_flows, day)

@@ -18,6 +18,15 @@ def is_present(description: Description) -> bool:
     return any(default_folder(description.name).glob("[!.]*"))
 
 
+def make_data_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            f"{folder} cannot be made: {error.strerror}. Point IDSBENCH_DATA to a writable folder."
+        ) from None
+
+
 def fetch(description: Description, folder: Path) -> None:
     """Files wait in a hidden folder until all their checksums are right. None that is there is replaced."""
     if not description.downloads:
@@ -29,7 +38,7 @@ def fetch(description: Description, folder: Path) -> None:
 
     pooch.get_logger().setLevel("WARNING")
     patient = pooch.HTTPDownloader(progressbar=True, timeout=60)
-    folder.mkdir(parents=True, exist_ok=True)
+    make_data_folder(folder)
     missing = [download for download in description.downloads if not (folder / download.file).exists()]
     with TemporaryDirectory(prefix=".fetching-", dir=folder) as waiting:
         for download in missing:
