@@ -63,6 +63,8 @@ def sensor_files():
     Path("tuesday.pcap").write_bytes(sensors.pcap(tuesday))
     Path("labelled").mkdir()
     Path("labelled/conn.log").write_text(sensors.zeek_tsv(monday, labelled=True))
+    quiet = [flow for flow in sensors.simulate(3000, seed=2) if flow.label == "benign"]
+    Path("quiet.log").write_text(sensors.zeek_tsv(quiet))
     lines = sensors.zeek_tsv(tuesday).splitlines(keepends=True)
     Path("conn.log").write_text("".join(lines[:100]))
     Path("rest").write_text("".join(lines[100:]))
@@ -104,7 +106,17 @@ def test_the_docs_name_every_key_metric_and_option():
     assert [name for name in sorted(names) if not re.search(rf"[`.=]{name}[`=.]", docs)] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_between_pages_resolve():
     pages = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
-    assert links and [link for page, link in links if not (page.parent / link).exists()] == []
+    links = [
+        (page.parent / name if name else page, anchor)
+        for page in pages
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text())
+    ]
+    assert links and [target for target, _ in links if not target.exists()] == []
+    assert [(target, anchor) for target, anchor in links if anchor and anchor not in anchors(target)] == []
