@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from idsbench import LOCAL_NOVELTY_SHARE
+import idsbench
 
 Add = Callable[..., Any]  # A parser's `add_argument`.
 
@@ -109,7 +109,7 @@ def _calibrate(add: Add) -> None:
     add(
         "--novelty-share",
         type=float,
-        default=LOCAL_NOVELTY_SHARE,
+        default=idsbench.LOCAL_NOVELTY_SHARE,
         metavar="S",
         help="its part for unfamiliar flows; 0 for none (default: %(default)s)",
     )
