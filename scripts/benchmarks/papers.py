@@ -106,6 +106,6 @@ def tables() -> list[Table]:
     for paper in ("mm_wmvedl", "imvo_dlids", "dto_woa", "eodrnn_id"):
         runs = _runs(paper, paper)
         found += [_claims(paper, runs), _controls(paper, runs)]
-    cicids = _runs("eodrnn_id", "eodrnn_id_cicids2017")
-    _picture(runs, cicids)
-    return [*found, _claims("eodrnn_id", cicids)]
+    nsl_kdd = _runs("eodrnn_id", "eodrnn_id_nsl_kdd")
+    _picture(nsl_kdd, runs)
+    return [*found, _claims("eodrnn_id", nsl_kdd)]
