@@ -39,6 +39,21 @@ def pairs_needed(comparisons: int) -> int:
     return math.floor(math.log2(2 * comparisons / LEVEL)) + 1
 
 
+def paired_verdicts(
+    differences: Sequence[np.ndarray], lower_is_better: bool = False
+) -> list[tuple[float, float, str]]:
+    """For each comparison's paired differences: Wilcoxon's p-value, Holm's, and what they show."""
+    raw, found = list(map(wilcoxon, differences)), []
+    for own, p, adjusted in zip(differences, raw, holm(raw), strict=True):
+        if adjusted < LEVEL:
+            is_higher = np.median(own[own.round(DIGITS) != 0]) > 0
+            verdict = "better" if is_higher != lower_is_better else "worse"
+        else:
+            verdict = "too few seeds" if len(own) < pairs_needed(len(raw)) else "no difference shown"
+        found.append((p, float(adjusted), verdict))
+    return found
+
+
 def anova(samples: Sequence[np.ndarray]) -> tuple[float, float] | None:
     """F and its p-value, or None where they are undefined."""
     if len(samples) < 2 or not any(np.ptp(sample) for sample in samples):

@@ -7,7 +7,7 @@ from idsbench.reporting.cohorts import Arm, Cohort, is_published_system
 from idsbench.reporting.tables import Cell, Table, measure
 
 
-def _claims_for(config: dict) -> list[dict]:
+def claims_for(config: dict) -> list[dict]:
     """The paper's claims on this run's data and at its split ratio, where the paper has those."""
     claims = (config.get("published") or {}).get("claims", [])
     claims = [claim for claim in claims if claim["dataset"] == config["dataset"]["name"]] or claims
@@ -22,7 +22,7 @@ def published_table(result: Result) -> Table:
     config, test = result["config"], result["metrics"]["test"]
     published = config.get("published") or {"system": "", "note": ""}
     rows: list[list[Cell]] = []
-    for claim in _claims_for(config):
+    for claim in claims_for(config):
         metric = claim["metric"]
         figures = [measure(metric, value) for value in (claim["value"], test.get(metric))]
         rows.append([_setting(claim), claim["called"], METRICS[metric].title, *figures])
@@ -47,7 +47,7 @@ def claimed_and_measured(cohorts: list[Cohort]) -> Table:
             for system, config in _systems(arm).items():
                 notes[system] = f"{system}: {config['published']['note']}"
                 name = system + "".join(arm.label.partition(" [")[1:])
-                for claim in _claims_for(config):
+                for claim in claims_for(config):
                     metric = claim["metric"]
                     figures = [measure(metric, claim["value"]), estimate(arm, metric)]
                     rows.append([name, _setting(claim), METRICS[metric].title, *figures, here])

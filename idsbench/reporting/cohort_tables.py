@@ -223,18 +223,13 @@ def paired_differences(cohort: Cohort, metric: str) -> Table:
     pairs = [pair for pair in pairs if len(pair[2])]
     if cohort.example["time"]:  # Seeds share the split, so a method that ignores them only repeats itself.
         pairs = [(arm, control, found if np.ptp(found) else found[:1]) for arm, control, found in pairs]
-    raw = [statistics.wilcoxon(differences) for _, _, differences in pairs]
+    tests = statistics.paired_verdicts([found for *_, found in pairs], METRICS[metric].lower_is_better)
     needed = statistics.pairs_needed(max(1, len(pairs)))
     rows: list[list[Cell]] = []
-    for (arm, control, differences), p, adjusted in zip(pairs, raw, statistics.holm(raw), strict=True):
+    for (arm, control, differences), (p, adjusted, verdict) in zip(pairs, tests, strict=True):
         mean, margin = statistics.mean_and_margin(differences)
-        if adjusted < statistics.LEVEL:
-            higher = np.median(differences[differences != 0]) > 0
-            verdict = "better" if higher != METRICS[metric].lower_is_better else "worse"
-        else:
-            verdict = "too few seeds" if len(differences) < needed else "no difference shown"
         difference = Number(mean, measure(metric, mean).pattern.replace(":", ":+"), margin)
-        p_values = [Number(float(value), "{:.4f}") for value in (p, adjusted)]
+        p_values = [Number(value, "{:.4f}") for value in (p, adjusted)]
         rows.append([arm.label, control.label, count(len(differences)), difference, *p_values, verdict])
     note = (
         "Runs are paired by split. Wilcoxon signed-rank tests, with Holm's correction over this table; "

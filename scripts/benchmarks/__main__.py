@@ -38,12 +38,11 @@ BENCHMARKS = {
     "survey": "commands.survey",
     "growth": "commands.growth",
     "hardware": "hardware.scaling",
-    "papers": "papers.tables",
 }
 
 parser = argparse.ArgumentParser("scripts/benchmark", description="Needs the real data in $IDSBENCH_DATA.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
-names = parser.parse_args().names or [name for name in BENCHMARKS if name != "papers"]
+names = parser.parse_args().names or list(BENCHMARKS)
 if unknown := set(names) - set(BENCHMARKS):
     parser.error(f"no benchmark {unknown.pop()}")
 os.environ["IDSBENCH_DATA"] = str(default_folder("").absolute())
@@ -51,6 +50,4 @@ with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
     os.environ["IDSBENCH_CACHE"] = str(Path("cache").absolute())
     for name in names:
         module, function = BENCHMARKS[name].split(".")
-        found = getattr(import_module(f"benchmarks.{module}"), function)()
-        for table in found if isinstance(found, list) else [found]:
-            print(as_markdown(table), flush=True)
+        print(as_markdown(getattr(import_module(f"benchmarks.{module}"), function)()), flush=True)

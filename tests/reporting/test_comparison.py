@@ -78,6 +78,15 @@ def test_holm_and_stability_by_hand():
     )
 
 
+def test_a_verdict_follows_the_ranks_and_not_the_mean():
+    """Eleven small gains and one large loss: the ranks sum to 66 against 12, and p is 140 / 4096."""
+    differences = np.r_[np.arange(1, 12) / 1000, -0.5]
+    assert statistics.paired_verdicts([differences]) == [(140 / 4096, 140 / 4096, "better")]
+    assert statistics.paired_verdicts([differences], lower_is_better=True)[0][2] == "worse"
+    both = statistics.paired_verdicts([differences, differences[:3]])
+    assert [verdict for *_, verdict in both] == ["no difference shown", "too few seeds"]
+
+
 @pytest.mark.parametrize("comparisons", [1, 3, 4, 13])
 def test_the_fewest_pairs_that_can_be_significant(comparisons):
     pairs = statistics.pairs_needed(comparisons)
