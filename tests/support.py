@@ -16,9 +16,8 @@ import pytest
 from idsbench.cli.main import main
 from idsbench.config.assembling import assemble
 from idsbench.config.composing import Composer
-from idsbench.data.dataset import dataset_in
 from idsbench.data.demo import MARK, simulate
-from idsbench.data.locate import locate
+from idsbench.protocols.strict import Strict
 from idsbench.readers.formats import read_blocks
 from idsbench.readers.packing import Content, unpacked
 from idsbench.readers.reading import Reading
@@ -132,4 +131,4 @@ def write(files, folder="own"):
 
 
 def load_dataset(description, frame=None):
-    return dataset_in(description, locate(description, with_test=True, frame=frame))
+    return Strict().load(description, frame)

@@ -63,3 +63,4 @@ def test_a_data_folder_that_cannot_be_made_names_the_remedy(name, monkeypatch):
     Path("home").write_text("A file, so nothing can lie below it.")
     monkeypatch.setenv("IDSBENCH_DATA", str(Path("home/data").absolute()))
     assert "Point IDSBENCH_DATA" in refusal("data", "fetch", name)
+    assert "IDSBENCH_DATA" not in refusal("data", "fetch", name, "--to", "home/elsewhere")

@@ -22,9 +22,8 @@ def make_data_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise UserError(
-            f"{folder} cannot be made: {error.strerror}. Point IDSBENCH_DATA to a writable folder."
-        ) from None
+        advice = " Point IDSBENCH_DATA to a writable folder." * folder.is_relative_to(default_folder(""))
+        raise UserError(f"{folder} cannot be made: {error.strerror}.{advice}") from None
 
 
 def fetch(description: Description, folder: Path) -> None:
