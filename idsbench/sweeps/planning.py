@@ -48,11 +48,13 @@ def _study_variants(composer: Composer, study: dict, overrides: list[str]) -> li
     """Each paper's settings by its arms. The command line has the last word."""
     if study.get("methods"):
         return _benchmark_variants(composer, study, overrides)
-    variants = []
+    variants, protocol = [], {word for word in overrides if key_of(word) == "protocol"}
     for experiment, plan in study["plans"].items():
         baselines = [f"selector=none tuner=none model={model}" for model in plan["baselines"]]
         baselines = (plan.get("rivals", []) + baselines) if study["baselines"] else []
-        for setting in plan["settings"]:
+        # The other protocol's split ratios would only repeat the runs on a test file.
+        named = [setting for setting in plan["settings"] if protocol <= set(setting.split())]
+        for setting in named or plan["settings"]:
             for arm in plan["arms"] + baselines:
                 own = [
                     f"experiment={experiment}",

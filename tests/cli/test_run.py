@@ -275,6 +275,21 @@ def test_each_job_of_a_sweep_resolves_its_own_seed():
     assert COMPOSER.config(["model.units=${seed}"])["model"]["units"] == 0
 
 
+@pytest.mark.parametrize(("protocol", "test_sizes"), [("strict", [0.2]), ("paper", [0.2, 0.3])])
+def test_naming_a_protocol_runs_that_part_of_a_study(protocol, test_sizes):
+    one_method = [
+        "study.baselines=false",
+        "seed=0",
+        "dataset=demo",
+        "selector=none",
+        "tuner=none",
+        "model=knn",
+    ]
+    jobs = plan(COMPOSER, ["study=eodrnn_id", *one_method, f"protocol={protocol}"])
+    assert [job.config["protocol"]["test_size"] for job in jobs] == test_sizes
+    assert {job.config["protocol"]["name"] for job in jobs} == {protocol}
+
+
 @pytest.mark.slow
 def test_a_study_holds_the_system_its_controls_and_baselines():
     jobs = plan(COMPOSER, ["study=eodrnn_id", "study.seeds=2", "dataset=demo"])
