@@ -1,5 +1,9 @@
+import subprocess
+import sys
 import threading
 import weakref
+from pathlib import Path
+from textwrap import dedent
 
 import numpy as np
 import pytest
@@ -56,3 +60,47 @@ def test_pytorch_gets_its_threads_back():
     with serial_libraries():
         assert torch.get_num_threads() == 1
     assert torch.get_num_threads() == 2
+
+
+def in_a_new_process(code):
+    """PyTorch is imported only once a network trains, and this process has it already."""
+    found = subprocess.run([sys.executable, "-c", dedent(code)], capture_output=True, text=True, timeout=200)
+    assert found.returncode == 0, found.stderr
+    return found.stdout.split()
+
+
+def test_a_first_blend_imports_pytorch_before_its_members_start_and_holds_it_to_one_thread():
+    found = in_a_new_process("""
+        import sys
+        import numpy as np
+        from idsbench.models.blend import Blend
+        from idsbench.support.parallel import thread_limit
+
+        class Watched(Blend):
+            def members(self):
+                print(sys.modules["torch"].get_num_threads())
+                return super().members()
+
+        x = np.random.default_rng(0).random((80, 3))
+        print("torch" in sys.modules)
+        with thread_limit(4):
+            Watched(trees=2, epochs=1).fit(x, x[:, 0] > 0.5)
+    """)
+    assert found == ["False", "1"]
+
+
+def test_work_can_start_while_another_thread_imports_pytorch():
+    Path("torch.py").write_text(
+        "import time, __main__\n__main__.begun.set()\ntime.sleep(0.3)\nget_num_threads = lambda: 1\n"
+    )
+    found = in_a_new_process("""
+        import threading
+        from idsbench.support.parallel import serial_libraries
+
+        begun = threading.Event()
+        threading.Thread(target=__import__, args=["torch"]).start()
+        assert begun.wait(60)
+        with serial_libraries():
+            print("started")
+    """)
+    assert found == ["started"]

@@ -1,12 +1,14 @@
 """The parameters that every network, and every vote with one in it, shares."""
 
 from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from importlib import import_module
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from idsbench.models.weighing import Weighing
 from idsbench.support.bounds import Count, Device, Dropout, Positive
+from idsbench.support.rows import Rows
 
 MOST_EPOCHS = 150
 
@@ -37,6 +39,12 @@ class Trained(Weighing):
     bins: Annotated[int, Field(ge=2, le=256)] | None = None
     steps: Count | None = None
     device: Device = "auto"
+
+    def fit(self, X: Any, y: Any, validation: Rows | None = None, *, benign: Any = None) -> Self:
+        import_module(
+            "torch"
+        )  # Before the work is shared out: only a loaded library can be held to a thread.
+        return super().fit(X, y, validation, benign=benign)
 
     def network_parameters(self) -> dict[str, Any]:
         """What a committee hands on to a member that is a network."""

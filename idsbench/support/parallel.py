@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from importlib import import_module
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -65,7 +66,8 @@ def _controller(_modules_loaded: int) -> ThreadpoolController:
 @contextmanager
 def serial_libraries() -> Iterator[None]:
     """Hold BLAS at one thread until the last such block ends, and OpenMP and PyTorch in this thread."""
-    torch = sys.modules.get("torch")
+    # Another thread may be halfway through the import, and importing it here waits for that.
+    torch = import_module("torch") if "torch" in sys.modules else None
     before = torch.get_num_threads() if torch else 1
     controller = _controller(len(sys.modules))
     with _pinning:
