@@ -18,7 +18,7 @@ from idsbench.runs.folder import read_result
 from idsbench.runs.objects import flatten
 from idsbench.support.errors import UserError
 
-FIXTURES = ROOT / "tests/runs/format_1"
+FIXTURES, FORMAT_2 = ROOT / "tests/runs/format_1", ROOT / "tests/runs/format_2"
 
 
 @pytest.mark.parametrize("name", ["ensemble", "recommended"])
@@ -51,6 +51,20 @@ def test_format_1_runs_of_each_protocol_open_and_run_again(name):
     assert cli("report", name, "again").count("Leaderboard") == 1
 
 
+@pytest.mark.parametrize("name", ["recommended", "ensemble", "window", "temporal", "transfer", "calibrated"])
+def test_format_2_detectors_score_as_they_did(name):
+    zipfile.ZipFile(FORMAT_2 / "runs.zip").extractall()
+    found = load_detector(name).predict(FIXTURES / "flows.csv")
+    pd.testing.assert_frame_equal(found, pd.read_csv(f"{name}/scores.csv"), atol=1e-3, check_dtype=False)
+
+
+def test_runs_with_format_2_detectors_open_and_run_again():
+    zipfile.ZipFile(FORMAT_2 / "runs.zip").extractall("saved")
+    assert load_results("saved")["version"].tolist() == ["0.3.0"] * 5
+    cli("run", "--config-path", "saved/transfer", "hydra.run.dir=again")
+    assert result_of("again")["dataset"]["rows"] == result_of("saved/transfer")["dataset"]["rows"]
+
+
 def test_a_metric_that_a_run_lacks_comes_from_its_saved_predictions(copy, monkeypatch):
     def kappa(probabilities, true, counts):
         return cohen_kappa_score(true, probabilities.argmax(axis=1))
@@ -69,9 +83,8 @@ def stored_names(name):
 
 
 def test_no_model_changes_what_it_stores_without_a_new_format():
-    since_format_2 = {"offsets", "offsets_", "class_weight", "bins", "names_"}
-    for name, names in json.loads((FIXTURES / "models.json").read_text()).items():
-        assert [each for each in stored_names(name) if each not in since_format_2] == names
+    for name, names in json.loads((FORMAT_2 / "models.json").read_text()).items():
+        assert stored_names(name) == names
 
 
 @pytest.fixture
