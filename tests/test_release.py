@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from itertools import zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +15,7 @@ import pytest
 import sensors
 from support import COMPOSER, ROOT, real
 
+from idsbench.config.composing import PARTS
 from idsbench.evaluation.metrics import METRICS
 from idsbench.support.catalogue import GROUPS, options
 
@@ -74,9 +76,7 @@ def sensor_files():
 @pytest.mark.parametrize(
     "text",
     [
-        pytest.param(
-            text, id=title, marks=[] if "monday.pcap" in text or "conn.log" in text else pytest.mark.slow
-        )
+        pytest.param(text, id=title, marks=[] if "conn.log" in text else pytest.mark.slow)
         for title, text in TUTORIALS
     ],
 )
@@ -99,9 +99,12 @@ def test_tutorial(text):
 def test_the_docs_name_every_key_metric_and_option():
     docs = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
     names = set(METRICS)
-    for group in GROUPS:
-        for option in options(group):
-            config = COMPOSER.config([f"{group}={option}"])
+    # Composing is slow, so each config takes the next option of every part.
+    together = zip_longest(*([f"{part}={option}" for option in options(part)] for part in PARTS))
+    alone = [[f"{group}={option}"] for group in set(GROUPS) - set(PARTS) for option in options(group)]
+    for words in [*(list(filter(None, words)) for words in together), *alone]:
+        config = COMPOSER.config(words)
+        for group, option in (word.split("=") for word in words):
             names |= {option, *config, *config.get(group, {})}
     assert [name for name in sorted(names) if not re.search(rf"[`.=]{name}[`=.]", docs)] == []
 

@@ -50,6 +50,7 @@ def _slurm(_in_own_folder, monkeypatch):
     monkeypatch.setenv("PATH", os.environ["SLURM"], prepend=os.pathsep)
 
 
+@pytest.mark.slow
 def test_on_slurm_a_killed_job_fails_alone_in_arrays_that_are_accepted(monkeypatch):
     monkeypatch.setattr(clusters, "ARRAY_JOBS", 2)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
@@ -58,6 +59,7 @@ def test_on_slurm_a_killed_job_fails_alone_in_arrays_that_are_accepted(monkeypat
     assert Path("gpus").read_text() == "''" * 3 and not Path("slurm/cancelled").exists()
 
 
+@pytest.mark.slow
 def test_an_interrupted_sweep_cancels_its_jobs_and_needs_no_gpu_to_submit():
     words = [*COMMAND, *SWEEP, "model.fate=endless", "device=cuda,cpu", "hydra/launcher=submitit_slurm"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as running:

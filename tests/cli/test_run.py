@@ -170,6 +170,7 @@ def test_the_readers_keep_to_the_thread_limit(name, monkeypatch):
     assert counts == {1}
 
 
+@pytest.mark.slow
 def test_two_thousand_columns():
     frame = pd.DataFrame(np.random.default_rng(0).integers(9, size=(300, 2000)))
     frame.assign(label=(frame[7] > 4).astype(int)).to_csv("a.csv", index=False)

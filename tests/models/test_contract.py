@@ -52,6 +52,7 @@ def test_scores_alike_after_refitting_saving_and_in_any_chunks(model):
         np.testing.assert_allclose(np.vstack(chunks), expected, **ROUNDING)
 
 
+@pytest.mark.slow
 def test_can_be_tuned_in_its_space(name):
     chosen = settings(f"model={name}", "tuner=random_search", "tuner.evaluations=3", "model.epochs=1")
     rows = blobs(150)

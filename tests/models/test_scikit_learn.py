@@ -50,6 +50,7 @@ def test_models(name, monkeypatch):
 
 
 @pytest.mark.parametrize("selector", [SubsetSearch(evaluations=8), MutualInformation(), TreeGain(), RFE()])
+@pytest.mark.slow
 def test_selectors(selector):
     assert failures(selector) == {}
 
